@@ -1,0 +1,174 @@
+//! `cclog sessions`
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use super::args::{ExportArgs, SelectionArgs};
+use super::{App, Run, Status};
+use crate::log::Concern::{Branches, Copies, Projects, Text, Times, Titles};
+use crate::store::Store;
+use crate::summary::{self, Listed};
+use crate::text::{counted, grouped};
+use crate::time::Time;
+use crate::ui::table::{Column, Table};
+use crate::ui::{style, units};
+
+const CSV_COLUMNS: [&str; 12] =
+    ["id", "root", "path", "project", "branch", "title", "started", "ended", "bytes", "events", "prompts", "short_id"];
+
+#[derive(Args, Default)]
+#[command(after_help = "\
+Examples:
+  cclog sessions --recent 10
+  cclog sessions --project . --since 7d
+  cclog sessions --sort size -o sessions.csv")]
+pub struct Sessions {
+    /// Only the N last active
+    #[arg(long, short = 'n', value_name = "N")]
+    recent: Option<usize>,
+    /// What to sort by, greatest first
+    #[arg(long, value_name = "KEY", default_value = "time", ignore_case = true)]
+    sort: Sort,
+    /// Also list files that hold no conversation
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    selection: SelectionArgs,
+    #[command(flatten)]
+    export: ExportArgs,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Sort {
+    #[default]
+    Time,
+    Size,
+    Prompts,
+}
+
+#[derive(Serialize)]
+pub struct SessionJson {
+    id: String,
+    pub root: Option<String>,
+    pub path: String,
+    pub project: Option<String>,
+    pub branch: Option<String>,
+    pub title: Option<String>,
+    started: Option<Time>,
+    ended: Option<Time>,
+    bytes: u64,
+    events: u64,
+    prompts: u64,
+    pub short_id: String,
+}
+
+#[derive(Serialize)]
+struct SessionsJson<'a> {
+    sessions: &'a [SessionJson],
+}
+
+impl SessionJson {
+    pub fn new(store: &Store, Listed { session, facts, events, prompts }: &Listed) -> SessionJson {
+        let file = &session.files[0];
+        SessionJson {
+            id: session.id.clone(),
+            root: store.root_of(file).map(|root| root.path.display().to_string()),
+            path: file.path.display().to_string(),
+            project: facts.heading.project.clone(),
+            branch: facts.branch.clone(),
+            title: facts.heading.title.clone(),
+            started: facts.started,
+            ended: facts.ended,
+            bytes: session.bytes(),
+            events: *events,
+            prompts: *prompts,
+            short_id: session.short_id.clone(),
+        }
+    }
+}
+
+impl Sessions {
+    /// What `cclog` alone prints.
+    pub fn latest() -> Sessions {
+        Sessions { recent: Some(20), ..Sessions::default() }
+    }
+}
+
+impl Run for Sessions {
+    fn run(&self, app: &App) -> Result<Status> {
+        let selection = app.selection(&self.selection)?;
+        let store = app.store(&[Text, Times, Projects, Branches, Titles, Copies])?;
+        let with_main = store.everything().into_iter().filter(|&session| store.sessions[session].main().is_some());
+        let selected = store.overlapping(&selection, &store.admitted(&selection, with_main));
+        let mut chosen = store.filter(&selected, |session| store.end(session).has_conversation || self.all);
+        let (listable, hidden) = (chosen.len(), selected.len() - chosen.len());
+        chosen.sort_by_key(|&session| Reverse(store.end(&store.sessions[session]).time));
+        chosen.truncate(self.recent.unwrap_or(usize::MAX));
+
+        let mut listed = summary::list(&store, &chosen);
+        match self.sort {
+            Sort::Time => {}
+            Sort::Size => listed.sort_by_key(|row| Reverse(row.session.bytes())),
+            Sort::Prompts => listed.sort_by_key(|row| Reverse(row.prompts)),
+        }
+        let rows: Vec<SessionJson> = listed.into_iter().map(|row| SessionJson::new(&store, &row)).collect();
+        let text = |width| table(app, &store, &rows, width) + &footer(rows.len(), listable, hidden, width);
+        self.export.write(app, &SessionsJson { sessions: &rows }, (&CSV_COLUMNS, &rows), text)?;
+        Ok(Status::Success)
+    }
+}
+
+fn table(app: &App, store: &Store, rows: &[SessionJson], width: Option<usize>) -> String {
+    if rows.is_empty() {
+        return String::new();
+    }
+    let several_roots = store.roots.len() > 1;
+    let columns = [
+        Some(Column::fixed("Id").styled(style::ID)),
+        Some(Column::fixed("Last active")),
+        Some(Column::path("Project").styled(style::ACCENT)),
+        Some(Column::text("Branch")),
+        several_roots.then(|| Column::path("Root")),
+        Some(Column::number("Prompts")),
+        Some(Column::number("Size")),
+        Some(Column::caption("Title").styled(style::BOLD)),
+    ];
+    let mut table = Table::new(columns.into_iter().flatten());
+    // On a narrow screen, the present year is the first thing to give up.
+    let year = &app.clock.minute(Some(app.clock.now))[..5];
+    let times: Vec<String> = rows.iter().map(|row| app.clock.minute(row.ended)).collect();
+    let omit_year = width.is_some_and(|width| width < 100) && times.iter().all(|time| time.starts_with(year));
+    for (row, time) in rows.iter().zip(&times) {
+        let or_dash = |cell: &Option<String>| cell.clone().unwrap_or("-".into());
+        let root = row.root.as_ref().filter(|_| several_roots).map(|root| app.local_path(root.as_ref()));
+        let start = [
+            row.short_id.clone(),
+            time[if omit_year { 5 } else { 0 }..].into(),
+            or_dash(&row.project),
+            or_dash(&row.branch),
+        ];
+        table.row(start.into_iter().chain(root).chain([
+            grouped(row.prompts),
+            units::size(row.bytes),
+            or_dash(&row.title),
+        ]));
+    }
+    table.render(width) + "\n"
+}
+
+fn footer(shown: usize, listable: usize, hidden: usize, width: Option<usize>) -> String {
+    let mut footer = match shown < listable {
+        true => format!("The latest {shown} of {}.", counted(listable, "session")),
+        false => format!("{}.", counted(shown, "session")),
+    };
+    if hidden > 0 {
+        footer += &format!(" --all adds {} with no conversation.", counted(hidden, "file"));
+    }
+    if shown > 0 {
+        footer += " `cclog show ID` opens one.";
+    }
+    style::footnote(&footer, width)
+}

@@ -1,0 +1,177 @@
+//! The fields that cclog reads, borrowed from the line. All others are skipped unread.
+
+use std::borrow::Cow;
+
+use serde::de::{DeserializeSeed, SeqAccess};
+
+use super::json::{Lenient, Shape, object};
+
+object! {
+    /// One flat struct for every type, since `type` often comes last on the line.
+    Record {
+        "type" => kind,
+        "uuid" => uuid,
+        "parentUuid" => parent_uuid,
+        "timestamp" => timestamp,
+        "sessionId" => session_id,
+        "cwd" => cwd,
+        "version" => version,
+        "gitBranch" => branch,
+        "isSidechain" => is_sidechain,
+        "isMeta" => is_meta,
+        "isCompactSummary" => is_compact_summary,
+        "origin" => origin,
+        "promptSource" => prompt_source,
+        "entrypoint" => entrypoint,
+        "planContent" => plan_content,
+        "userFeedback" => user_feedback,
+        "requestId" => request_id,
+        "forkedFrom" => forked_from,
+        "data" => data,
+        "parentToolUseID" => parent_tool_use_id,
+        "subtype" => subtype,
+        "compactMetadata" => compact_metadata,
+        "customTitle" => custom_title,
+        "aiTitle" => ai_title,
+        "summary" => summary,
+        "leafUuid" => leaf_uuid,
+        "relocatedCwd" => relocated_cwd,
+        "operation" => operation,
+        ;
+        "message" => message: Message<'a>,
+        "content" => content: Content<'a>,
+        "attachment" => attachment: Attachment<'a>,
+        "toolUseResult" => details: ResultDetails<'a>,
+    }
+}
+
+object! {
+    Message {
+        "id" => id,
+        "model" => model,
+        "stop_reason" => stop_reason,
+        ;
+        "content" => content: Content<'a>,
+        "usage" => usage: Usage<'a>,
+    }
+}
+
+object! {
+    Block {
+        "type" => kind,
+        "text" => text,
+        "thinking" => thinking,
+        "id" => id,
+        "name" => name,
+        "input" => input,
+        "tool_use_id" => tool_use_id,
+        "content" => content,
+        "is_error" => is_error,
+        "source" => source,
+    }
+}
+
+object! {
+    Usage {
+        "input_tokens" => input,
+        "output_tokens" => output,
+        "cache_creation_input_tokens" => cache_write,
+        "cache_read_input_tokens" => cache_read,
+        "speed" => speed,
+        "inference_geo" => geo,
+        "iterations" => iterations,
+        "type" => kind,
+        "model" => model,
+        ;
+        "cache_creation" => cache_split: CacheSplit<'a>,
+        "server_tool_use" => server_tools: ServerTools<'a>,
+    }
+}
+
+object! {
+    CacheSplit {
+        "ephemeral_5m_input_tokens" => five_minutes,
+        "ephemeral_1h_input_tokens" => one_hour,
+    }
+}
+
+object! {
+    ServerTools {
+        "web_search_requests" => web_searches,
+    }
+}
+
+object! {
+    Attachment {
+        "type" => kind,
+        "commandMode" => mode,
+        "isMeta" => is_meta,
+        "origin" => origin,
+        ;
+        "prompt" => prompt: Content<'a>,
+    }
+}
+
+object! {
+    /// What the client adds to a tool result for its own display.
+    ResultDetails {
+        "answers" => answers,
+        "annotations" => annotations,
+        "structuredPatch" => patch,
+        "gitOperation" => git,
+        "agentId" => agent_id,
+        "persistedOutputPath" => saved_output,
+        "plan" => plan,
+    }
+}
+
+#[derive(Default)]
+pub enum Content<'a> {
+    #[default]
+    Missing,
+    Text(Cow<'a, str>),
+    Blocks(Vec<Block<'a>>),
+}
+
+impl<'a> Shape<'a> for Content<'a> {
+    fn from_string(text: impl Into<Cow<'a, str>>) -> Self {
+        Content::Text(text.into())
+    }
+
+    fn from_array<S: SeqAccess<'a>>(mut items: S) -> Result<Self, S::Error> {
+        let mut blocks = Vec::new();
+        while let Some(block) = items.next_element_seed(Lenient::default())? {
+            blocks.push(block);
+        }
+        Ok(Content::Blocks(blocks))
+    }
+}
+
+impl<'a> Content<'a> {
+    pub fn is_missing(&self) -> bool {
+        matches!(self, Content::Missing)
+    }
+
+    pub fn blocks(&self) -> &[Block<'a>] {
+        match self {
+            Content::Blocks(blocks) => blocks,
+            _ => &[],
+        }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let whole = match self {
+            Content::Text(text) => Some(Cow::Borrowed(text.as_ref())),
+            _ => None,
+        };
+        let blocks = self.blocks().iter().filter(|block| block.kind.is("text"));
+        whole.into_iter().chain(blocks.filter_map(|block| block.text.text()))
+    }
+}
+
+/// Reads `json`, which must be exactly one value, as `T`.
+pub fn parse<'a, T: Shape<'a>>(json: &'a str) -> Option<T> {
+    let mut deserializer = serde_json::Deserializer::from_str(json);
+    let value = Lenient::default().deserialize(&mut deserializer).ok()?;
+    deserializer.end().ok().map(|()| value)
+}

@@ -1,0 +1,39 @@
+//! The user's pager.
+
+use std::env;
+use std::io::Write;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+
+/// False if there is no pager, and the text has still to be printed.
+pub fn show(text: &str) -> Result<bool> {
+    let chosen = env::var("CCLOG_PAGER").or_else(|_| env::var("PAGER")).ok();
+    let words = words(chosen.as_deref().unwrap_or("less"));
+    let Some((program, arguments)) = words.split_first() else {
+        return Ok(false);
+    };
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(Stdio::piped());
+    // Colour and UTF-8 must get through, whatever else the user has asked of less.
+    command.env("LESS", format!("{} -R", env::var("LESS").unwrap_or("-FX".into())));
+    command.env("LESSCHARSET", "utf-8");
+    let mut pager = match command.spawn() {
+        Err(_) if chosen.is_none() => return Ok(false),
+        spawned => spawned.with_context(|| format!("could not start the pager `{program}`"))?,
+    };
+    // Quitting early closes the pipe, which is no failure.
+    let _ = pager.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
+    let status = pager.wait()?;
+    ensure!(status.code().is_none_or(|code| code == 0), "the pager `{program}` failed");
+    Ok(true)
+}
+
+fn words(command: &str) -> Vec<String> {
+    if Path::new(command).is_file() {
+        return vec![command.into()];
+    }
+    let command = if cfg!(windows) { command.replace('\\', "/") } else { command.into() };
+    shlex::split(&command).unwrap_or_else(|| vec![command])
+}
