@@ -73,11 +73,6 @@ pub fn whole_words(text: &str, limit: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", kept.trim_end()))
 }
 
-/// The first line of a Markdown document, without its `#`.
-pub fn first_heading(markdown: &str) -> &str {
-    markdown.trim_start().lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
-}
-
 /// `1,234,567`
 pub fn grouped(number: u64) -> String {
     match number {

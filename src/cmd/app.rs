@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::Status;
 use super::args::{GlobalArgs, SelectionArgs};
 use crate::log::Concern;
+use crate::redact::Redactor;
 use crate::store::{Monitor, Place, RootRequest, Selection, Store, layout};
 use crate::time::Clock;
 use crate::ui::{Ui, data, units};
@@ -76,6 +77,21 @@ impl<'u> App<'u> {
             false => self.ui.print(&text())?,
         }
         Ok(Status::Success)
+    }
+
+    /// As [`App::answer`], with the text going through the pager.
+    pub fn answer_at_length<T: Serialize>(
+        &self,
+        json: impl FnOnce() -> T,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        if self.json { self.answer(json, text).map(drop) } else { self.ui.page(&text()) }
+    }
+
+    pub fn report_masking(&self, redactor: &Redactor) {
+        if let Some(summary) = redactor.summary() {
+            self.ui.note(&summary);
+        }
     }
 
     /// Writes unstyled `content` to the file that `-o` named, or else to stdout.

@@ -29,7 +29,7 @@ impl RootArgs {
         let both = || std::iter::once(self).chain(later);
         RootRequest {
             roots: both().flat_map(|args| args.roots.clone()).collect(),
-            home: both().filter_map(|args| args.home.clone()).last(),
+            home: both().filter_map(|args| args.home.clone()).next_back(),
         }
     }
 }
@@ -111,17 +111,25 @@ impl ExportArgs {
     ) -> Result<()> {
         ensure!(!(self.csv && app.json), "--csv and --json cannot be used together");
         let output = self.output.as_deref();
-        let is_named = |extension: &str| {
-            output.and_then(|path| path.extension()).is_some_and(|e| e.eq_ignore_ascii_case(extension))
-        };
-        if app.json || (is_named("json") && !self.csv) {
-            app.deliver(output, &data::json(whole)?)
-        } else if self.csv || is_named("csv") {
+        if self.is_csv(app) {
             app.deliver(output, &data::csv(columns, rows)?)
+        } else if app.json || self.has_extension("json") {
+            app.deliver(output, &data::json(whole)?)
         } else if output.is_some() {
             app.deliver(output, &style::strip(&text(None)))
         } else {
             app.ui.page(&text(app.ui.width))
         }
+    }
+
+    pub fn is_csv(&self, app: &App) -> bool {
+        self.csv || (!app.json && self.has_extension("csv"))
+    }
+
+    fn has_extension(&self, wanted: &str) -> bool {
+        self.output
+            .as_ref()
+            .and_then(|path| path.extension())
+            .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
     }
 }

@@ -1,11 +1,19 @@
 //! The command line. Each command is one file: its flags, a short `run`, its JSON and its text.
 
 mod app;
+mod archive;
 mod args;
+mod completions;
+mod doctor;
 mod locate;
+mod man;
+mod search;
 mod sessions;
+mod show;
 mod stats;
 mod types;
+mod usage;
+mod why;
 
 use std::sync::Arc;
 
@@ -57,12 +65,28 @@ pub struct Cli {
 enum Command {
     /// List sessions, last active first
     Sessions(WithRoots<sessions::Sessions>),
+    /// Find what you wrote, or any other text, in all sessions
+    Search(WithRoots<search::Search>),
+    /// Read a session or one turn, or export it
+    Show(WithRoots<show::Show>),
+    /// Tell the request and the reason behind a file, a line or a commit
+    Why(WithRoots<why::Why>),
     /// Summarise the logs and the work in them
     Stats(WithRoots<stats::Stats>),
+    /// Count tokens and their cost at list price
+    Usage(WithRoots<usage::Usage>),
     /// Count the event types in the files named
     Types(WithRoots<types::Types>),
     /// Show where the logs are: all, a project's, or one session's
     Locate(WithRoots<locate::Locate>),
+    /// Report damage, format changes, logs about to be deleted, and secrets
+    Doctor(WithRoots<doctor::Doctor>),
+    /// Copy the logs to where the cleanup will not delete them
+    Archive(WithRoots<archive::Archive>),
+    /// Print a completion script for a shell
+    Completions(completions::Completions),
+    /// Print the man page
+    Man(man::Man),
 }
 
 // Not `global`: clap would drop a `--root` before the command in favour of one after it.
@@ -87,6 +111,14 @@ impl Cli {
         let (command, roots) = match &self.command {
             None => (&latest as &dyn Run, None),
             Some(Command::Sessions(command)) => command.parts(),
+            Some(Command::Search(command)) => command.parts(),
+            Some(Command::Show(command)) => command.parts(),
+            Some(Command::Why(command)) => command.parts(),
+            Some(Command::Usage(command)) => command.parts(),
+            Some(Command::Doctor(command)) => command.parts(),
+            Some(Command::Archive(command)) => command.parts(),
+            Some(Command::Completions(command)) => (command as &dyn Run, None),
+            Some(Command::Man(command)) => (command as &dyn Run, None),
             Some(Command::Stats(command)) => command.parts(),
             Some(Command::Types(command)) => command.parts(),
             Some(Command::Locate(command)) => command.parts(),

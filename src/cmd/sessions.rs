@@ -9,6 +9,7 @@ use serde::Serialize;
 use super::args::{ExportArgs, SelectionArgs};
 use super::{App, Run, Status};
 use crate::log::Concern::{Branches, Copies, Projects, Text, Times, Titles};
+use crate::redact::Redactor;
 use crate::store::Store;
 use crate::summary::{self, Listed};
 use crate::text::{counted, grouped};
@@ -52,17 +53,17 @@ enum Sort {
 #[derive(Serialize)]
 pub struct SessionJson {
     id: String,
-    pub root: Option<String>,
-    pub path: String,
-    pub project: Option<String>,
-    pub branch: Option<String>,
-    pub title: Option<String>,
+    root: Option<String>,
+    path: String,
+    project: Option<String>,
+    branch: Option<String>,
+    title: Option<String>,
     started: Option<Time>,
     ended: Option<Time>,
     bytes: u64,
     events: u64,
     prompts: u64,
-    pub short_id: String,
+    short_id: String,
 }
 
 #[derive(Serialize)]
@@ -87,6 +88,14 @@ impl SessionJson {
             prompts: *prompts,
             short_id: session.short_id.clone(),
         }
+    }
+
+    pub fn masked(mut self, redactor: &Redactor) -> SessionJson {
+        let optional = [&mut self.root, &mut self.project, &mut self.branch, &mut self.title];
+        for text in optional.into_iter().flatten().chain([&mut self.path, &mut self.short_id]) {
+            *text = redactor.apply(text).into_owned();
+        }
+        self
     }
 }
 

@@ -20,7 +20,7 @@ use crate::ui::table::{Column, Table};
 use crate::ui::units::{percent, size};
 
 const TOP_ROWS: usize = 5;
-const CHART_ROWS: usize = 12;
+const CHART_ROWS: usize = 16;
 
 #[derive(Args)]
 #[command(after_help = "\

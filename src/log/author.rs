@@ -44,6 +44,8 @@ impl UserClass {
 pub enum Injection {
     /// A plan that the person accepted, handed to a fresh context.
     Plan,
+    /// A message from another session, as a teammate's task is.
+    Peer,
     Other,
 }
 
@@ -53,9 +55,10 @@ const INTERRUPTS: [&str; 2] = ["[Request interrupted by user]", "[Request interr
 const COMMANDS: [&str; 3] = ["<command-name>", "<command-message>", "<bash-input>"];
 const COMMAND_OUTPUT: [&str; 4] =
     ["<local-command-stdout>", "<local-command-stderr>", "<bash-stdout>", "<bash-stderr>"];
+const TEAMMATE: &str = "<teammate-message";
 const NOTIFICATIONS: [&str; 6] = [
     "<task-notification>",
-    "<teammate-message",
+    TEAMMATE,
     "Another Claude session sent a message:",
     "<session-start-hook>",
     "<tick>",
@@ -118,6 +121,26 @@ pub(super) fn is_human_origin(origin: Json) -> Option<bool> {
     origin.get("kind").text().map(|kind| kind == "human")
 }
 
+/// What injected text is about, for a title or a one-line mention.
+pub fn gist(kind: Injection, text: &str) -> &str {
+    let body = match kind {
+        Injection::Peer => text.split_once('>').map_or(text, |(_, body)| body),
+        Injection::Plan | Injection::Other => text,
+    };
+    body.trim_start().lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
+}
+
+/// The id of the session in which `plan` was drawn up, if the client noted it at the end.
+pub fn planning_session(plan: &str) -> Option<&str> {
+    let path = plan.rsplit_once("read the full transcript at: ")?.1.lines().next()?.trim();
+    path.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")
+}
+
+/// Whether a subagent was only started to warm the cache.
+pub fn is_warmup(brief: &str) -> bool {
+    brief == "Warmup"
+}
+
 /// The text between `<tag>` and `</tag>`.
 pub(super) fn element<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
     let (_, rest) = text.split_once(&format!("<{tag}>"))?;
@@ -141,8 +164,9 @@ impl Event<'_> {
         let human_origin = is_human_origin(record.origin);
         let source = record.prompt_source.text().unwrap_or_default();
         let is_plan = text.strip_prefix(PLAN_PREFIX).is_some_and(|rest| rest.starts_with(['\n', '\r']));
+        let notification = if text.starts_with(TEAMMATE) { UserClass::Injected(Injection::Peer) } else { INJECTED };
         if record.is_compact_summary.is_true() || human_origin == Some(false) || record.is_meta.is_true() {
-            INJECTED
+            notification
         } else if is_interrupt(text) {
             UserClass::Interrupt
         } else if self.is_subagent() {
@@ -154,7 +178,7 @@ impl Event<'_> {
         } else if human_origin == Some(true) || matches!(&*source, "typed" | "queued" | "suggestion_accepted") {
             UserClass::Human
         } else if starts_with_any(text, &NOTIFICATIONS) || source == "system" {
-            INJECTED
+            notification
         } else if record.plan_content.is_set() || is_plan {
             UserClass::Injected(Injection::Plan)
         } else if starts_with_any(text, &CLIENT_NOTICES) {

@@ -56,6 +56,17 @@ impl Change {
     }
 }
 
+/// One string, so that a secret that spans lines can be masked as one.
+pub fn unified(diff: &[DiffLine]) -> String {
+    let line = |line: &DiffLine| match line {
+        DiffLine::Kept(text) => format!(" {text}\n"),
+        DiffLine::Added(text) => format!("+{text}\n"),
+        DiffLine::Removed(text) => format!("-{text}\n"),
+        DiffLine::Gap => "@@\n".into(),
+    };
+    diff.iter().map(line).collect()
+}
+
 pub(super) fn edited_path<'e>(input: &Entries<'e>) -> Json<'e> {
     Some(input.get("file_path")).filter(|path| path.is_set()).unwrap_or(input.get("notebook_path"))
 }

@@ -151,6 +151,11 @@ impl<'a> Event<'a> {
         names.map(|name| name.unwrap_or(Cow::Borrowed(UNTYPED))).filter(|name| !is_known_block(name))
     }
 
+    /// Whether the record has `ascii` anywhere.
+    pub fn mentions(&self, ascii: &str) -> bool {
+        self.source.contains(ascii) || (self.source.contains("\\u00") && self.all_text().contains(ascii))
+    }
+
     /// Every string in the record, known field or not, each after its key.
     pub fn all_text(&self) -> String {
         Json::parsed(self.source).flatten(true)

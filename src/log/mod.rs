@@ -18,18 +18,18 @@ mod reply;
 mod sieve;
 mod tool;
 
-pub use author::{Injection, UserClass};
-pub use drift::{Concern, Drift};
-pub use edit::{Change, DiffLine, Edit};
+pub use author::{Injection, UserClass, gist, is_warmup, planning_session};
+pub use drift::Concern;
+pub use edit::{DiffLine, Edit, unified};
 pub use event::{Event, Identity, Label};
-pub use kind::{Kind, describe_type, is_known_type};
+pub use kind::{describe_type, is_known_type};
 pub use lines::LINE_LIMIT_MIB;
 pub use part::{Part, Role, Typed};
 pub use queue::Queue;
 pub use reader::{Next, Report, read};
 pub use reply::{Charge, Reply, Tokens};
 pub use sieve::{Needles, Sieve};
-pub use tool::{Answer, Outcome, ToolCall, ToolResult};
+pub use tool::{Outcome, ToolCall, ToolResult};
 
 #[cfg(test)]
 mod tests;

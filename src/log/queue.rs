@@ -26,8 +26,13 @@ pub struct Queue {
 }
 
 impl Event<'_> {
+    /// The text that this event adds to the queue, if the person wrote it.
+    pub fn enqueued_prompt(&self) -> Option<String> {
+        self.enqueued().filter(|text| !author::is_generated(text))
+    }
+
     /// The text that this event adds to the queue, whoever wrote it.
-    pub fn enqueued(&self) -> Option<String> {
+    fn enqueued(&self) -> Option<String> {
         (self.kind == Kind::QueueOperation && self.record.operation.is("enqueue"))
             .then(|| Split::of(&self.record.content).text)
     }

@@ -79,10 +79,6 @@ impl<'e> Reply<'e> {
         self.0.identity_by(record.message.id.words().map(|id| (id, figures)))
     }
 
-    pub fn output_tokens(&self) -> u64 {
-        self.0.record.message.usage.output.count().unwrap_or(0)
-    }
-
     /// Until a line says why the reply stopped, its output figure may be a placeholder.
     pub fn is_final(&self) -> bool {
         self.0.record.message.stop_reason.is_string()

@@ -69,6 +69,14 @@ impl<'e> ToolCall<'e> {
         self.input_of(&SHELL_TOOLS, "command")
     }
 
+    /// The shell command, if it has git make a commit.
+    pub fn commit_command(&self) -> Option<Cow<'e, str>> {
+        static COMMITS: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"(?-u:\b)git(?:\.exe)? [^|;&\n]*?(?-u:\b)(?:commit|cherry-pick|revert|merge|rebase)(?:\s|$)")
+        });
+        self.shell_command().filter(|command| COMMITS.is_match(command))
+    }
+
     /// The plan that the call asks the person to accept.
     pub fn plan(&self) -> Option<Cow<'e, str>> {
         self.input_of(&["ExitPlanMode", "exit_plan_mode"], "plan")

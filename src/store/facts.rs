@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::Store;
 use super::session::Session;
-use crate::log::{Event, Injection, Label, Needles, Next, Part, Sieve, Typed};
+use crate::log::{self, Event, Injection, Label, Needles, Next, Part, Sieve, Typed};
 use crate::text;
 use crate::time::Time;
 
@@ -37,7 +37,7 @@ struct Titles {
     summaries: Vec<(String, u64)>,
     event_ids: Vec<u64>,
     first_prompt: Option<String>,
-    first_plan: Option<String>,
+    first_task: Option<String>,
     first_command: Option<String>,
 }
 
@@ -90,7 +90,9 @@ impl Titles {
                     (&mut self.first_command, words.as_str())
                 }
                 Part::Typed(_, words) => (&mut self.first_prompt, words.as_str()),
-                Part::Injected(Injection::Plan, plan) => (&mut self.first_plan, text::first_heading(plan)),
+                Part::Injected(kind @ (Injection::Plan | Injection::Peer), task) => {
+                    (&mut self.first_task, log::gist(*kind, task))
+                }
                 _ => continue,
             };
             *slot = slot.take().or_else(|| as_title(words));
@@ -106,7 +108,7 @@ impl Titles {
             let ids: HashSet<&u64> = self.summaries.first().map(|_| self.event_ids.iter().collect())?;
             as_title(&self.summaries.iter().rfind(|(_, leaf)| ids.contains(leaf))?.0)
         };
-        self.custom.or(self.generated).or_else(summary).or(self.first_prompt).or(self.first_plan).or(self.first_command)
+        self.custom.or(self.generated).or_else(summary).or(self.first_prompt).or(self.first_task).or(self.first_command)
     }
 }
 

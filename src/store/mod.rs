@@ -18,11 +18,10 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub use copies::Held;
-pub use facts::{Facts, Heading};
+pub use facts::Facts;
 pub use monitor::{Findings, Monitor};
 pub use reference::Place;
 pub use roots::{ARCHIVE_MARKER, Root, RootRequest, Source};
-pub use scan::Scanned;
 pub use select::Selection;
 pub use session::{LogFile, Session};
 

@@ -66,7 +66,7 @@ impl RootRequest {
         home.map(|home| path::resolve(&home)).context("the home folder is unknown; name it with --home")
     }
 
-    pub(super) fn discover(&self, monitor: &Monitor) -> Result<Vec<Root>> {
+    pub fn discover(&self, monitor: &Monitor) -> Result<Vec<Root>> {
         let found = match self.roots.is_empty() {
             true => self.search(monitor)?,
             false => self.roots.iter().map(|typed| flagged(&path::expand(typed))).collect::<Result<_>>()?,

@@ -16,7 +16,11 @@ pub struct Scanned<'s, T> {
 
 impl Store {
     /// Runs `fold` on each file of `sessions`. The results come in that order, main transcripts first.
-    pub fn scan<T: Send>(&self, sessions: &[usize], fold: impl Fn(usize, &LogFile) -> T + Sync) -> Vec<Scanned<'_, T>> {
+    pub fn scan<'s, T: Send>(
+        &'s self,
+        sessions: &[usize],
+        fold: impl Fn(usize, &'s LogFile) -> T + Sync,
+    ) -> Vec<Scanned<'s, T>> {
         let files =
             sessions.iter().flat_map(|&session| self.sessions[session].files.iter().map(move |file| (session, file)));
         let mut jobs: Vec<(usize, (usize, &LogFile))> = files.enumerate().collect();

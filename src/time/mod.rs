@@ -109,12 +109,6 @@ impl Clock {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Day(NaiveDate);
 
-impl Day {
-    pub fn days_since(self, earlier: Day) -> i64 {
-        (self.0 - earlier.0).num_days()
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Period {
     Day,

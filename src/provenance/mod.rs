@@ -1,0 +1,50 @@
+//! Which turns lie behind a file, a line or a commit, and what was said in them. `docs/why.md` has the method.
+
+mod acts;
+mod by_commit;
+mod by_file;
+mod by_line;
+mod checkouts;
+mod explanation;
+mod lines;
+mod story;
+
+pub use by_commit::explain_commit;
+pub use by_file::{FileTarget, explain_file};
+pub use by_line::explain_line;
+use story::Story;
+
+use crate::log::DiffLine;
+use crate::store::{Selection, Store};
+use crate::time::Time;
+
+#[derive(Clone, Copy)]
+pub struct Logs<'a> {
+    pub store: &'a Store,
+    pub selection: &'a Selection,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub matches: Vec<Match>,
+    /// Edits that were left out, because they are to a file of the same name in another project.
+    pub namesakes: usize,
+}
+
+pub struct Match {
+    /// An index into the store's sessions.
+    pub session: usize,
+    pub time: Option<Time>,
+    pub branch: Option<String>,
+    pub story: Story,
+    pub is_strong: bool,
+    pub evidence: Vec<Evidence>,
+    /// The file and the diff of the edit that says most.
+    pub edit: Option<(String, Vec<DiffLine>)>,
+}
+
+#[derive(Clone)]
+pub struct Evidence {
+    pub kind: &'static str,
+    pub detail: String,
+}

@@ -1,0 +1,172 @@
+//! Events into entries.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Body, Call, CallResult, Entry, Transcript, subagents};
+use crate::log::{Event, Injection, Next, Part, Queue, Sieve, ToolCall, ToolResult, Typed};
+use crate::store::{Facts, Place, Store};
+use crate::time::Time;
+
+/// What to keep besides the conversation. All of the line that the place names is kept anyway, so
+/// that a search hit can always be seen.
+#[derive(Clone, Copy, Default)]
+pub struct Detail {
+    pub tools: bool,
+    pub thinking: bool,
+}
+
+pub fn load(store: &Store, place: Place, detail: Detail) -> Result<Transcript> {
+    let file = store.file(place);
+    let mut builder =
+        Builder { detail, revealed: place.line, is_subagent_file: file.agent.is_some(), ..Builder::default() };
+    builder.threads.push(Vec::new());
+    let report = store.monitor.read(&file.path, &Sieve::EVERY_LINE, |event| {
+        builder.see(event);
+        Next::Line
+    });
+    if let Some(cause) = report.not_json_lines() {
+        store.monitor.findings().reports.remove(&file.path);
+        bail!("{} is not JSON Lines: {cause}", file.path.display());
+    }
+    let last_line = builder.last_line;
+    ensure!(
+        place.line.is_none_or(|line| (1..=last_line).contains(&line)),
+        "no such line: that log has lines 1 to {last_line}"
+    );
+    let mut transcript = builder.finish();
+    subagents::link(&mut transcript, store, place);
+    Ok(transcript)
+}
+
+#[derive(Default)]
+struct Builder {
+    detail: Detail,
+    revealed: Option<u64>,
+    is_subagent_file: bool,
+    facts: Facts,
+    queue: Queue,
+    /// The main thread, then each inline subagent.
+    threads: Vec<Vec<Entry>>,
+    thread_of_event: HashMap<u64, usize>,
+    /// Where each call that awaits its result is, and whether it may make a commit.
+    open_calls: HashMap<String, (usize, usize, bool)>,
+    seen: HashSet<u64>,
+    /// When the latest prompt that follows each event was sent.
+    prompt_after: HashMap<u64, Option<Time>>,
+    last_line: u64,
+}
+
+impl Builder {
+    fn see(&mut self, event: &Event) {
+        self.facts.see(event);
+        self.queue.see(event);
+        self.last_line = event.line;
+        let revealed = self.revealed == Some(event.line);
+        let thread = self.thread_of(event);
+        let parts = event.parts();
+        if parts.is_empty() || (event.id().is_some_and(|id| !self.seen.insert(id)) && !revealed) {
+            return;
+        }
+        for part in parts {
+            if let (Part::Typed(Typed::Prompt, _), Some(parent)) = (&part, event.parent())
+                && let Some(replaced) = self.prompt_after.insert(parent, event.time)
+            {
+                self.threads[thread].push(Entry { line: event.line, time: event.time, body: Body::Rewind(replaced) });
+            }
+            let body = match part {
+                Part::Typed(how, words) => Body::Typed(how, words),
+                Part::Media(media) => Body::Media(media.name()),
+                Part::Interrupt => Body::Interrupt,
+                Part::Brief(words) => Body::Brief(words),
+                Part::Injected(kind, words) if revealed || kind != Injection::Other => Body::Injected(kind, words),
+                Part::Reply(words) => Body::Reply(words.get().into_owned()),
+                Part::Thinking(words) if revealed || self.detail.thinking => Body::Thinking(words.get().into_owned()),
+                Part::Compaction { automatic } => Body::Compaction { automatic },
+                Part::Call(call) => Body::Call(Box::new(self.open(&call, thread, revealed))),
+                Part::Result(result) => match self.close(&result, event, revealed) {
+                    Some(orphan) => Body::Call(Box::new(orphan)),
+                    None => continue,
+                },
+                Part::Injected(..) | Part::Thinking(_) => continue,
+            };
+            if !matches!(&body, Body::Reply(words) | Body::Thinking(words) if words.trim().is_empty()) {
+                self.threads[thread].push(Entry { line: event.line, time: event.time, body });
+            }
+        }
+    }
+
+    fn thread_of(&mut self, event: &Event) -> usize {
+        if self.is_subagent_file || !event.is_subagent() {
+            return 0;
+        }
+        let thread =
+            event.parent().and_then(|parent| self.thread_of_event.get(&parent).copied()).unwrap_or(self.threads.len());
+        self.threads.resize_with(self.threads.len().max(thread + 1), Vec::new);
+        self.thread_of_event.extend(event.id().map(|id| (id, thread)));
+        thread
+    }
+
+    fn open(&mut self, call: &ToolCall, thread: usize, revealed: bool) -> Call {
+        let in_full = revealed || self.detail.tools;
+        let id = call.id().into_owned();
+        self.open_calls.insert(id.clone(), (thread, self.threads[thread].len(), call.commit_command().is_some()));
+        let edit = call.edit(|_| true);
+        Call {
+            id,
+            name: call.name().into_owned(),
+            subject: edit.as_ref().map_or_else(|| call.subject(), |edit| edit.path.clone()),
+            input: in_full.then(|| if edit.is_some() { String::new() } else { call.input() }),
+            edit,
+            plan: call.plan().map(String::from),
+            brief: call.brief().map(|brief| brief.trim().to_owned()),
+            ..Call::default()
+        }
+    }
+
+    /// Joins `result` to its call. If the log has lost that, gives a call to hold the result.
+    fn close(&mut self, result: &ToolResult, event: &Event, revealed: bool) -> Option<Call> {
+        let mut orphan = Call { name: "(call not in the log)".into(), ..Call::default() };
+        let open = self.open_calls.remove(&*result.call_id());
+        let call = match open.map(|(thread, index, _)| &mut self.threads[thread][index].body) {
+            Some(Body::Call(call)) => call,
+            _ => &mut orphan,
+        };
+        let in_full = revealed || self.detail.tools || call.input.is_some();
+        if let Some(edit) = call.edit.as_mut().filter(|_| in_full) {
+            edit.patch = result.patch();
+        }
+        call.plan = result.accepted_plan().map(String::from).or(call.plan.take());
+        call.result = Some(CallResult {
+            line: event.line,
+            time: event.time,
+            outcome: result.outcome(),
+            // What a successful edit prints only repeats its diff.
+            output: (in_full && (revealed || call.edit.is_none() || result.is_error()))
+                .then(|| result.output().into_owned()),
+            saved_output: result.saved_output(),
+            media: result.media(),
+            commits: if open.is_some_and(|(.., may_commit)| may_commit) { result.commits() } else { Vec::new() },
+            agent_id: result.agent_id().map(String::from),
+        });
+        open.is_none().then_some(orphan)
+    }
+
+    fn finish(mut self) -> Transcript {
+        let mut entries = self.threads.remove(0);
+        self.threads.retain(|thread| !thread.is_empty());
+        // A subagent's file under another name has no main thread.
+        if entries.is_empty() {
+            entries = self.threads.drain(..).flatten().collect();
+        }
+        let queued = self.queue.finish().into_iter();
+        entries.extend(queued.map(|prompt| Entry {
+            line: prompt.line,
+            time: prompt.time,
+            body: Body::Typed(Typed::MidTurn, prompt.text),
+        }));
+        entries.sort_by_key(|entry| entry.line);
+        Transcript { facts: self.facts.finish(), entries, inline: self.threads }
+    }
+}
