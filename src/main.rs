@@ -15,6 +15,8 @@ mod search;
 mod spelling;
 mod store;
 mod summary;
+#[cfg(test)]
+mod testing;
 mod text;
 mod time;
 mod transcript;

@@ -36,11 +36,11 @@ pub fn other_width(c: char) -> Option<String> {
     decomposed(c).into_iter().map(twin).collect()
 }
 
-/// `c` in each letter case, as a case-insensitive pattern sees it.
+/// `c` in each letter case. ASCII stays ASCII: nobody who types `s` is after the long `ſ`.
 pub fn cases(c: char) -> Vec<char> {
     let mut class = ClassUnicode::new([ClassUnicodeRange::new(c, c)]);
     class.case_fold_simple();
-    class.iter().flat_map(|range| range.start()..=range.end()).collect()
+    class.iter().flat_map(|range| range.start()..=range.end()).filter(|case| case.is_ascii() == c.is_ascii()).collect()
 }
 
 /// Text that spells one of `chars` in any way but as itself holds one of the characters returned.

@@ -100,7 +100,7 @@ impl Event<'_> {
 }
 
 fn is_flag(json: Json) -> bool {
-    matches!(json.source(), "" | "null" | "true" | "false")
+    json.is_boolean() || !json.is_set()
 }
 
 fn check_block(block: &Block, need: &mut impl FnMut(bool, &'static str, Concern)) {

@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::json::Json;
+use super::json::{Json, mend_surrogates};
 use super::kind::{Kind, UNTYPED, is_known_block};
-use super::record::{self, Record};
+use super::record::Record;
 use crate::time::Time;
 
 pub struct Event<'a> {
@@ -52,12 +52,14 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 }
 
 impl<'a> Event<'a> {
-    /// `None` unless `source` is exactly one JSON object.
-    pub(super) fn parse(source: &'a str, line: u64) -> Option<Event<'a>> {
-        let record = record::parse::<Record>(source).filter(|record| record.present)?;
-        let kind = record.kind.text().map_or(Kind::Other, |name| Kind::named(&name));
-        let time = record.timestamp.text().and_then(|text| Time::parse(&text));
-        Some(Event { kind, line, time, source, record })
+    /// Gives `visit` the event, if `source` is exactly one JSON object. An event is too large to return.
+    pub(super) fn parse<T>(source: &'a str, line: u64, visit: impl FnOnce(&mut Event<'a>) -> T) -> Option<T> {
+        let mut event = Event { kind: Kind::Other, line, time: None, source, record: Record::default() };
+        event.record.read(source).then(|| {
+            event.kind = event.record.kind.text().map_or(Kind::Other, |name| Kind::named(&name));
+            event.time = event.record.timestamp.text().and_then(|text| Time::parse(&text));
+            visit(&mut event)
+        })
     }
 
     pub fn type_name(&self) -> Cow<'a, str> {
@@ -136,14 +138,15 @@ impl<'a> Event<'a> {
         }
     }
 
-    /// A subagent's event that a `progress` event repeats, and the id of the call that started the
-    /// subagent. Where its own file is missing, this is the only copy.
-    pub fn nested(&self) -> Option<(Event<'a>, Option<Cow<'a, str>>)> {
+    /// Gives `visit` the subagent's event that a `progress` event repeats, with the id of the call
+    /// that started the subagent. Where its own file is missing, this is the only copy.
+    pub fn with_nested<T>(&self, visit: impl FnOnce(&Event, Option<&str>) -> T) -> Option<T> {
         let data = (self.kind == Kind::Progress).then(|| self.record.data.entries())?;
         let source = data.get("type").is("agent_progress").then(|| data.get("message").source())?;
-        let mut event = Event::parse(source, self.line)?;
-        event.time = event.time.or(self.time);
-        Some((event, self.record.parent_tool_use_id.words()))
+        Event::parse(&mend_surrogates(source), self.line, |event| {
+            event.time = event.time.or(self.time);
+            visit(event, self.record.parent_tool_use_id.words().as_deref())
+        })
     }
 
     pub fn unknown_blocks(&self) -> impl Iterator<Item = Cow<'a, str>> {

@@ -1,23 +1,24 @@
-//! Lenient JSON on top of serde: a value of the wrong type costs that value, never its record.
+//! JSON values that are decoded late. One of the wrong type reads as missing.
 
 use std::borrow::Cow;
-use std::fmt;
-use std::marker::PhantomData;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use serde::de::{
-    Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,
-};
+use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess};
 use serde_json::Value;
+use serde_json::de::StrRead;
 use serde_json::value::RawValue;
 
+use super::shape::{Lenient, Shape};
 use crate::text::pattern;
 
 /// No count in a log comes near this, and sums of counts below it cannot overflow.
 const LARGEST_COUNT: f64 = 1e12;
 
 /// A value still in its JSON spelling, decoded only if asked for. Empty when the key was missing.
+///
+/// It is the rest of the line from where the value starts, since serde tells where a key is but
+/// not where a skipped value ends. `RawValue` does tell, at the price of parsing the value twice.
 #[derive(Clone, Copy, Default)]
 pub struct Json<'a>(&'a str);
 
@@ -33,8 +34,31 @@ impl<'a> Json<'a> {
         Json(source)
     }
 
+    /// Skips the value of `key`, which `map` has just read from `source`, and notes where it is.
+    #[inline]
+    pub fn after<M: MapAccess<'a>>(key: &str, source: &'a str, map: &mut M) -> Result<Self, M::Error> {
+        let key_end = key.as_ptr().addr().wrapping_sub(source.as_ptr().addr()).saturating_add(key.len());
+        match source.get(key_end..).and_then(|rest| rest.strip_prefix('"')) {
+            Some(rest) => map.next_value::<IgnoredAny>().map(|_| Json(rest.trim_ascii_start()[1..].trim_ascii_start())),
+            // A key with an escape in it was decoded into a copy.
+            None => map.next_value(),
+        }
+    }
+
+    /// The value and nothing after it.
     pub fn source(self) -> &'a str {
-        self.0
+        Json::deserialize(&mut self.deserializer()).unwrap_or_default().0
+    }
+
+    /// Whether `ascii` may be in the value, by a test that decodes nothing.
+    pub fn may_hold(self, ascii: &str) -> bool {
+        self.0.contains(ascii) || self.0.contains("\\u")
+    }
+
+    /// Whether this may be a string that starts with `ascii`, by a test that decodes nothing.
+    pub fn may_start_with(self, ascii: &str) -> bool {
+        let unescaped = |rest: &'a str| rest.bytes().take_while(|&byte| byte != b'\\');
+        self.0.strip_prefix('"').is_none_or(|rest| unescaped(rest).zip(ascii.bytes()).all(|(a, b)| a == b))
     }
 
     pub fn is_missing(self) -> bool {
@@ -42,7 +66,11 @@ impl<'a> Json<'a> {
     }
 
     pub fn is_set(self) -> bool {
-        !matches!(self.0, "" | "null")
+        !self.is_missing() && !self.0.starts_with('n')
+    }
+
+    pub fn is_boolean(self) -> bool {
+        self.0.starts_with(['t', 'f'])
     }
 
     pub fn is_string(self) -> bool {
@@ -54,7 +82,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn is_true(self) -> bool {
-        self.0 == "true"
+        self.0.starts_with('t')
     }
 
     pub fn is(self, expected: &str) -> bool {
@@ -62,11 +90,9 @@ impl<'a> Json<'a> {
     }
 
     pub fn text(self) -> Option<Cow<'a, str>> {
-        let inner = self.0.strip_prefix('"')?.strip_suffix('"')?;
-        match memchr::memchr(b'\\', inner.as_bytes()) {
-            None => Some(Cow::Borrowed(inner)),
-            Some(_) => self.decode().map(Cow::Owned),
-        }
+        let rest = self.0.strip_prefix('"')?;
+        let end = memchr::memchr2(b'"', b'\\', rest.as_bytes())?;
+        if rest.as_bytes()[end] == b'"' { Some(Cow::Borrowed(&rest[..end])) } else { self.decode().map(Cow::Owned) }
     }
 
     /// The text, unless it is blank.
@@ -75,7 +101,8 @@ impl<'a> Json<'a> {
     }
 
     pub fn count(self) -> Option<u64> {
-        let number: f64 = self.0.parse().ok()?;
+        let is_number = self.0.starts_with(|c: char| c.is_ascii_digit());
+        let number = is_number.then(|| f64::deserialize(&mut self.deserializer()))?.ok()?;
         ((0.0..LARGEST_COUNT).contains(&number) && number.fract() == 0.0).then_some(number as u64)
     }
 
@@ -84,17 +111,16 @@ impl<'a> Json<'a> {
     }
 
     pub fn entries(self) -> Entries<'a> {
-        match self.is_object() {
-            true => serde_json::Deserializer::from_str(self.0).deserialize_map(Entries::default()).unwrap_or_default(),
-            false => Entries::default(),
-        }
+        self.is_object().then(|| self.read()).flatten().unwrap_or_default()
     }
 
     pub fn items(self) -> Vec<Json<'a>> {
-        match self.0.starts_with('[') {
-            true => serde_json::from_str(self.0).unwrap_or_default(),
-            false => Vec::new(),
-        }
+        self.0.starts_with('[').then(|| Vec::deserialize(&mut self.deserializer()).ok()).flatten().unwrap_or_default()
+    }
+
+    pub fn read<T: Shape<'a>>(self) -> Option<T> {
+        let mut value = T::default();
+        Lenient { source: self.0, target: &mut value }.deserialize(&mut self.deserializer()).ok().map(|()| value)
     }
 
     /// Each string and number in the value on a line of its own, after `key: ` if `with_keys`.
@@ -114,7 +140,7 @@ impl<'a> Json<'a> {
             out.extend([&leaf, "\n"]);
         }
         let Some(value) = self.decode::<Value>() else {
-            return self.0.to_owned();
+            return self.source().to_owned();
         };
         let mut out = String::new();
         walk(None, &value, with_keys, &mut out);
@@ -123,7 +149,11 @@ impl<'a> Json<'a> {
     }
 
     fn decode<T: DeserializeOwned>(self) -> Option<T> {
-        serde_json::from_str(self.0).or_else(|_| serde_json::from_str(&mend_surrogates(self.0))).ok()
+        T::deserialize(&mut self.deserializer()).or_else(|_| serde_json::from_str(&mend_surrogates(self.source()))).ok()
+    }
+
+    fn deserializer(self) -> serde_json::Deserializer<StrRead<'a>> {
+        serde_json::Deserializer::from_str(self.0)
     }
 }
 
@@ -149,120 +179,14 @@ impl<'a> Entries<'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Entries<'a> {
-    type Value = Self;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("an object")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(mut self, mut map: M) -> Result<Self, M::Error> {
-        while let Some((key, value)) = map.next_entry::<Json, Json>()? {
-            self.0.push((key.text().unwrap_or_default(), value));
+impl<'a> Shape<'a> for Entries<'a> {
+    fn read_object<M: MapAccess<'a>>(&mut self, source: &'a str, mut map: M) -> Result<(), M::Error> {
+        // These keys can be anyone's words, so they are read as leniently as values.
+        while let Some(key) = map.next_key::<Json>()? {
+            let key = key.text().unwrap_or_default();
+            let value = Json::after(&key, source, &mut map)?;
+            self.0.push((key, value));
         }
-        Ok(self)
+        Ok(())
     }
 }
-
-/// A part of a record that is read in the same pass as the record. It takes the JSON types that it
-/// knows; any other leaves it at its default.
-pub trait Shape<'a>: Default {
-    fn from_object<M: MapAccess<'a>>(mut map: M) -> Result<Self, M::Error> {
-        while map.next_entry::<IgnoredAny, IgnoredAny>()?.is_some() {}
-        Ok(Self::default())
-    }
-
-    fn from_array<S: SeqAccess<'a>>(mut items: S) -> Result<Self, S::Error> {
-        while items.next_element::<IgnoredAny>()?.is_some() {}
-        Ok(Self::default())
-    }
-
-    fn from_string(_text: impl Into<Cow<'a, str>>) -> Self {
-        Self::default()
-    }
-}
-
-/// Reads any JSON value as the shape `T`.
-#[derive(Default)]
-pub struct Lenient<T>(PhantomData<T>);
-
-impl<'a, T: Shape<'a>> DeserializeSeed<'a> for Lenient<T> {
-    type Value = T;
-
-    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<T, D::Error> {
-        deserializer.deserialize_any(self)
-    }
-}
-
-macro_rules! default_for {
-    ($($method:ident($($scalar:ty)?)),*) => {
-        $(fn $method<E>(self $(, _: $scalar)?) -> Result<T, E> { Ok(T::default()) })*
-    };
-}
-
-impl<'a, T: Shape<'a>> Visitor<'a> for Lenient<T> {
-    type Value = T;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("any value")
-    }
-
-    fn visit_map<M: MapAccess<'a>>(self, map: M) -> Result<T, M::Error> {
-        T::from_object(map)
-    }
-
-    fn visit_seq<S: SeqAccess<'a>>(self, items: S) -> Result<T, S::Error> {
-        T::from_array(items)
-    }
-
-    fn visit_borrowed_str<E>(self, text: &'a str) -> Result<T, E> {
-        Ok(T::from_string(text))
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<T, E> {
-        Ok(T::from_string(text.to_owned()))
-    }
-
-    default_for!(visit_unit(), visit_bool(bool), visit_u64(u64), visit_i64(i64), visit_f64(f64));
-}
-
-impl<'a> Shape<'a> for Cow<'a, str> {
-    fn from_string(text: impl Into<Cow<'a, str>>) -> Self {
-        text.into()
-    }
-}
-
-/// Declares a struct that is read from an object. `serde(derive)` will not do: it rejects a
-/// repeated key, and a field of another type loses the whole record.
-macro_rules! object {
-    ($(#[$doc:meta])* $name:ident {
-        $($key:literal => $field:ident,)*
-        $(; $($nested_key:literal => $nested:ident: $shape:ty,)*)?
-    }) => {
-        $(#[$doc])*
-        #[derive(Default)]
-        pub struct $name<'a> {
-            /// False if the value was missing, or no object.
-            #[allow(dead_code, reason = "every object has it, and only some are asked")]
-            pub present: bool,
-            $(pub $field: $crate::log::json::Json<'a>,)*
-            $($(pub $nested: $shape,)*)?
-        }
-
-        impl<'a> $crate::log::json::Shape<'a> for $name<'a> {
-            fn from_object<M: serde::de::MapAccess<'a>>(mut map: M) -> Result<Self, M::Error> {
-                use $crate::log::json::Lenient;
-                let mut object = Self { present: true, ..Self::default() };
-                while let Some(key) = map.next_key_seed(Lenient::<std::borrow::Cow<str>>::default())? {
-                    match &*key {
-                        $($key => object.$field = map.next_value()?,)*
-                        $($($nested_key => object.$nested = map.next_value_seed(Lenient::default())?,)*)?
-                        _ => drop(map.next_value::<serde::de::IgnoredAny>()?),
-                    }
-                }
-                Ok(object)
-            }
-        }
-    };
-}
-pub(super) use object;

@@ -15,6 +15,7 @@ mod reader;
 mod record;
 mod recover;
 mod reply;
+mod shape;
 mod sieve;
 mod tool;
 

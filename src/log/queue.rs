@@ -41,7 +41,7 @@ impl Event<'_> {
 impl Queue {
     pub fn see(&mut self, event: &Event) {
         if let Some(text) = event.enqueued() {
-            let identity = Identity { key: hash((event.record.timestamp.source(), &text)), alias: None };
+            let identity = Identity { key: hash((event.record.timestamp.text(), &text)), alias: None };
             self.waiting.push_back(QueuedPrompt { line: event.line, time: event.time, identity, text });
         } else if event.kind == Kind::QueueOperation {
             let named = Split::of(&event.record.content).text;

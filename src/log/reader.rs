@@ -144,16 +144,16 @@ impl Reader<'_> {
     }
 
     fn event(&mut self, json: &str) -> bool {
-        let Some(event) = Event::parse(json, self.line) else {
-            return false;
+        let line = self.line;
+        let see = |event: &mut Event| {
+            self.report.records += u64::from(event.record.kind.is_string());
+            event.check(|drift| {
+                let version = event.version().unwrap_or("unknown".into()).into_owned();
+                *self.report.drift.entry((version, event.type_name().into_owned(), drift)).or_default() += 1;
+            });
+            self.next = (self.visit)(event);
         };
-        self.report.records += u64::from(event.record.kind.is_string());
-        event.check(|drift| {
-            let version = event.version().unwrap_or("unknown".into()).into_owned();
-            *self.report.drift.entry((version, event.type_name().into_owned(), drift)).or_default() += 1;
-        });
-        self.next = (self.visit)(&event);
-        true
+        Event::parse(json, line, see).is_some()
     }
 }
 

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use serde::de::{DeserializeSeed, SeqAccess};
+use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess};
 
-use super::json::{Lenient, Shape, object};
+use super::json::Json;
+use super::shape::{Lenient, Shape, object};
 
 object! {
     /// One flat struct for every type, since `type` often comes last on the line.
@@ -134,16 +135,17 @@ pub enum Content<'a> {
 }
 
 impl<'a> Shape<'a> for Content<'a> {
-    fn from_string(text: impl Into<Cow<'a, str>>) -> Self {
-        Content::Text(text.into())
+    fn read_string(&mut self, text: impl Into<Cow<'a, str>>) {
+        *self = Content::Text(text.into());
     }
 
-    fn from_array<S: SeqAccess<'a>>(mut items: S) -> Result<Self, S::Error> {
-        let mut blocks = Vec::new();
-        while let Some(block) = items.next_element_seed(Lenient::default())? {
-            blocks.push(block);
+    fn read_array<S: SeqAccess<'a>>(&mut self, source: &'a str, mut items: S) -> Result<(), S::Error> {
+        let (mut blocks, mut block) = (Vec::new(), Block::default());
+        while items.next_element_seed(Lenient { source, target: &mut block })?.is_some() {
+            blocks.push(std::mem::take(&mut block));
         }
-        Ok(Content::Blocks(blocks))
+        *self = Content::Blocks(blocks);
+        Ok(())
     }
 }
 
@@ -169,9 +171,11 @@ impl<'a> Content<'a> {
     }
 }
 
-/// Reads `json`, which must be exactly one value, as `T`.
-pub fn parse<'a, T: Shape<'a>>(json: &'a str) -> Option<T> {
-    let mut deserializer = serde_json::Deserializer::from_str(json);
-    let value = Lenient::default().deserialize(&mut deserializer).ok()?;
-    deserializer.end().ok().map(|()| value)
+impl<'a> Record<'a> {
+    /// False unless `source` is exactly one object.
+    pub fn read(&mut self, source: &'a str) -> bool {
+        let mut deserializer = serde_json::Deserializer::from_str(source);
+        Lenient { source, target: self }.deserialize(&mut deserializer).and_then(|()| deserializer.end()).is_ok()
+            && self.present
+    }
 }

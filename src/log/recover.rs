@@ -36,11 +36,13 @@ pub fn records(line: &str) -> Vec<&str> {
         match value_end(&line[start..]) {
             Ok(length) => {
                 let (object, after) = line[start..].split_at(length);
-                let stands_alone = !after.trim_start().starts_with([',', '}', ']']);
-                in_step = if in_step && stands_alone {
+                let after = after.trim_start();
+                let stands_alone = !after.starts_with([',', '}', ']']);
+                // A comma alone after a record is what is left of an array with one record a line.
+                in_step = if in_step && (stands_alone || after == ",") {
                     is_typed(object)
                 } else {
-                    (in_step || stands_alone) && is_record(object)
+                    stands_alone && is_record(object)
                 };
                 found.extend(in_step.then_some(object));
                 cursor = next_brace(start + length);

@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 use super::event::{Event, Identity};
 use super::json::Json;
 use super::kind::Kind;
-use super::record::{self, Usage};
+use super::record::Usage;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Tokens {
@@ -98,8 +98,7 @@ impl<'e> Reply<'e> {
     /// Advisor calls and server-side compactions, which are billed outside the reply's totals.
     pub fn side_charges(&self) -> Vec<Charge<Cow<'e, str>>> {
         let iterations = self.0.record.message.usage.iterations;
-        let source = iterations.source();
-        if !["advisor", "compaction", "\\u"].iter().any(|sign| source.contains(sign)) {
+        if !iterations.may_hold("advisor") && !iterations.may_hold("compaction") {
             return Vec::new();
         }
         let charge = |step: Usage<'e>| {
@@ -114,6 +113,6 @@ impl<'e> Reply<'e> {
                 ..reply
             })
         };
-        iterations.items().into_iter().filter_map(|step| charge(record::parse(step.source())?)).collect()
+        iterations.items().into_iter().filter_map(|step| charge(step.read()?)).collect()
     }
 }

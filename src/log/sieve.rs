@@ -13,12 +13,19 @@ use super::tool::SHELL_TOOLS;
 use crate::spelling;
 
 /// More of a word than this makes its needle no rarer.
-const LONGEST_NEEDLE: usize = 12;
+const LONGEST_NEEDLE: usize = 16;
+/// With more letters, the cases and spellings outnumber what the fastest search can take at once.
+const QUICK_NEEDLE: usize = 4;
+
+/// The start of an escape for a letter or a hyphen.
+const ESCAPED_NAME: &str = r"\\u00(?:2[dD]|[4-7])";
 
 /// What a line must hold to matter: any one of these.
 #[derive(Clone, Default)]
 pub struct Needles {
     patterns: BTreeSet<String>,
+    /// The same for just the start of each word.
+    quick_patterns: BTreeSet<String>,
     /// Set by a needle that no pattern can stand for.
     any_line: bool,
 }
@@ -47,8 +54,9 @@ impl Needles {
 
     /// Lines that have one of these lower- or upper-case ASCII names as a whole JSON string.
     fn strings(mut self, names: &[&str]) -> Self {
-        self.patterns.extend(names.iter().map(|name| format!("\"{}\"", regex::escape(name))));
-        self.patterns.insert(r"\\u00(?:2[dD]|[4-7])".into());
+        let quoted = names.iter().map(|name| format!("\"{}\"", regex::escape(name)));
+        self.patterns.extend(quoted.clone().chain([ESCAPED_NAME.into()]));
+        self.quick_patterns.extend(quoted.chain([ESCAPED_NAME.into()]));
         self
     }
 
@@ -56,31 +64,39 @@ impl Needles {
     pub fn word(mut self, word: &str) -> Self {
         let word = spelling::usual(word);
         let runs = word.split(|c: char| !is_written_as_itself(c));
-        let needle: String =
+        let needle: Vec<char> =
             runs.max_by_key(|run| run.len()).unwrap_or_default().chars().take(LONGEST_NEEDLE).collect();
         self.any_line |= needle.is_empty();
-
-        let usual_cases = |c: char| spelling::cases(c).into_iter().filter(move |case| case.is_ascii() == c.is_ascii());
-        let class = |chars: &mut dyn Iterator<Item = char>| {
-            format!("[{}]", chars.map(|c| format!(r"\x{{{:x}}}", c as u32)).collect::<String>())
-        };
-        self.patterns.insert(needle.chars().map(|c| class(&mut usual_cases(c))).collect());
-
-        let usual: BTreeSet<char> = needle.chars().flat_map(usual_cases).collect();
-        let cases: BTreeSet<char> = needle.chars().flat_map(spelling::cases).collect();
-        let mut signs = spelling::signs_of_other_spellings(&cases);
-        signs.extend(cases.difference(&usual));
-        self.patterns.extend(signs.iter().map(|c| regex::escape(&c.to_string())));
-        let first_unit = |c: &char| c.encode_utf16(&mut [0; 2])[0];
-        self.patterns.extend(usual.union(&signs).map(|c| format!(r"\\u(?i-u:{:04x})", first_unit(c))));
+        self.patterns.extend(patterns_for(&needle));
+        self.quick_patterns.extend(patterns_for(&needle[..needle.len().min(QUICK_NEEDLE)]));
         self
     }
 
     pub fn sieve(self) -> Sieve {
-        let pattern = self.patterns.into_iter().collect::<Vec<_>>().join("|");
         // A pattern too large to compile only costs the short cut.
-        Sieve(Regex::new(&pattern).ok().filter(|_| !self.any_line))
+        let compile =
+            |patterns: &BTreeSet<String>| Regex::new(&Vec::from_iter(patterns.iter().cloned()).join("|")).ok();
+        Sieve {
+            quick: compile(&self.quick_patterns).filter(|_| !self.any_line),
+            exact: (self.patterns != self.quick_patterns).then(|| compile(&self.patterns)).flatten(),
+        }
     }
+}
+
+/// The usual spelling of `needle`, and the signs of every other.
+fn patterns_for(needle: &[char]) -> Vec<String> {
+    let class = |&c: &char| {
+        format!("[{}]", spelling::cases(c).iter().map(|&case| format!(r"\x{{{:x}}}", case as u32)).collect::<String>())
+    };
+    let cases: BTreeSet<char> = needle.iter().copied().flat_map(spelling::cases).collect();
+    let signs = spelling::signs_of_other_spellings(&cases);
+    let escapes = cases.union(&signs).map(|c| format!(r"\\u(?i-u:{:04x})", c.encode_utf16(&mut [0; 2])[0]));
+    signs
+        .iter()
+        .map(|c| regex::escape(&c.to_string()))
+        .chain(escapes)
+        .chain([needle.iter().map(class).collect()])
+        .collect()
 }
 
 /// False for what JSON has a short escape for, what decoding makes up, and what normalisation reorders.
@@ -92,13 +108,30 @@ fn is_written_as_itself(c: char) -> bool {
 }
 
 #[derive(Default)]
-pub struct Sieve(Option<Regex>);
+pub struct Sieve {
+    quick: Option<Regex>,
+    /// Run on what follows a match of `quick`.
+    exact: Option<Regex>,
+}
 
 impl Sieve {
-    pub const EVERY_LINE: Sieve = Sieve(None);
+    pub const EVERY_LINE: Sieve = Sieve { quick: None, exact: None };
 
-    /// The offset of the first needle in `bytes`.
-    pub(super) fn find(&self, bytes: &[u8]) -> Option<usize> {
-        self.0.as_ref().map_or(Some(0), |needles| needles.find(bytes).map(|found| found.start()))
+    /// An offset in the first of `lines` that holds a needle.
+    pub(super) fn find(&self, lines: &[u8]) -> Option<usize> {
+        let Some(quick) = &self.quick else {
+            return Some(0);
+        };
+        let mut from = 0;
+        loop {
+            let start = quick.find_at(lines, from)?.start();
+            let Some(exact) = &self.exact else {
+                return Some(start);
+            };
+            from = memchr::memchr(b'\n', &lines[start..]).map_or(lines.len(), |length| start + length);
+            if exact.is_match(&lines[start..from]) {
+                return Some(start);
+            }
+        }
     }
 }

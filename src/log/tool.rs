@@ -187,10 +187,7 @@ impl<'e> ToolResult<'e> {
 
     /// Tests the start of the output without decoding all of it.
     fn starts_with_any(&self, prefixes: &[&str]) -> bool {
-        let source = self.block.content.source();
-        let plain = source.strip_prefix('"').filter(|rest| !rest.starts_with("\\u"));
-        plain.is_none_or(|rest| prefixes.iter().any(|prefix| rest.starts_with(&prefix[..1])))
-            && prefixes.iter().any(|prefix| self.output().starts_with(prefix))
+        prefixes.iter().any(|prefix| self.block.content.may_start_with(prefix) && self.output().starts_with(prefix))
     }
 
     /// Where the client put output that was too large for the log.

@@ -56,9 +56,8 @@ pub fn gather<'p>(logs: Logs, paths: impl IntoIterator<Item = &'p PathKey>, hash
         let mut gatherer =
             Gatherer { session, file: index, names: &names, hash, open: HashMap::new(), done: Vec::new() };
         store.monitor.read(&file.path, &sieve, |event| {
-            match event.nested() {
-                Some((nested, within_call)) => gatherer.see(&nested, event, within_call.as_deref()),
-                None => gatherer.see(event, event, None),
+            if event.with_nested(|nested, within_call| gatherer.see(nested, event, within_call)).is_none() {
+                gatherer.see(event, event, None);
             }
             if gatherer.open.is_empty() { Next::Match } else { Next::Line }
         });

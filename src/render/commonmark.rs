@@ -3,6 +3,8 @@
 use comrak::nodes::{NodeCodeBlock, NodeValue};
 use comrak::{Arena, Node, Options};
 
+use crate::text;
+
 pub fn options() -> Options<'static> {
     let mut options = Options::default();
     options.extension.table = true;
@@ -22,8 +24,18 @@ pub fn parse<'a>(arena: &'a Arena<'a>, markdown: &str) -> (Node<'a>, bool) {
     let mut changed = false;
     for node in root.descendants().collect::<Vec<_>>() {
         let mut ast = node.data_mut();
+        // Titles and language names are seldom seen, and can hold decoded entities too.
+        match &mut ast.value {
+            NodeValue::Link(link) | NodeValue::Image(link) => link.title.clear(),
+            NodeValue::CodeBlock(code) => code.info.retain(|c| c.is_ascii_graphic()),
+            _ => {}
+        }
         match &mut ast.value {
             NodeValue::HtmlInline(html) => ast.value = NodeValue::Text(std::mem::take(html).into()),
+            // An entity such as `&#27;` has just been decoded.
+            NodeValue::Text(words) if words.contains(text::is_unsafe) => {
+                *words = text::clean(words).into_owned().into()
+            }
             NodeValue::HtmlBlock(html) => {
                 let mut code = NodeCodeBlock::default();
                 (code.literal, code.fenced) = (std::mem::take(&mut html.literal), true);

@@ -39,7 +39,7 @@ impl Query {
             true => {
                 words.iter().map(|word| compile(&text::nfc(word), has_literal_capital(word))).collect::<Result<_>>()
             }
-            false => literals.iter().map(|word| compile(&any_width(word), word.contains(char::is_uppercase))).collect(),
+            false => literals.iter().map(|word| compile(&any_spelling(word), true)).collect(),
         };
         Ok(Query { patterns: patterns?, literals })
     }
@@ -110,11 +110,15 @@ fn compile(pattern: &str, match_case: bool) -> Result<Regex> {
         .context("not a valid regular expression")
 }
 
-/// A pattern for `word` with each character in either width, and any white space for a space.
-fn any_width(word: &str) -> String {
+/// A pattern for `word` with each character in either width, any white space for a space, and any
+/// letter case unless it has a capital.
+fn any_spelling(word: &str) -> String {
+    let match_case = word.contains(char::is_uppercase);
     let character = |c: char| {
-        let usual = regex::escape(&c.to_string());
-        spelling::other_width(c).map_or(usual.clone(), |other| format!("(?:{usual}|{other})"))
+        let cases = if match_case { vec![c] } else { spelling::cases(c) };
+        let spellings =
+            cases.iter().flat_map(|&case| std::iter::once(case.to_string()).chain(spelling::other_width(case)));
+        format!("(?:{})", spellings.map(|spelt| regex::escape(&spelt)).collect::<Vec<_>>().join("|"))
     };
     word.split_whitespace()
         .map(|piece| piece.chars().map(character).collect::<String>())

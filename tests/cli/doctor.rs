@@ -1,0 +1,81 @@
+use std::fs::File;
+use std::path::Path;
+use std::time::{Duration, UNIX_EPOCH};
+
+use serde_json::json;
+
+use crate::support::*;
+
+fn age(path: &Path, days: u64) {
+    let now = chrono::DateTime::parse_from_rfc3339(NOW).unwrap().timestamp() as u64;
+    File::options()
+        .write(true)
+        .open(path)
+        .unwrap()
+        .set_modified(UNIX_EPOCH + Duration::from_secs(now - days * 86_400))
+        .unwrap();
+}
+
+#[test]
+fn drift_is_reported_by_version_and_warned_of_only_where_it_matters() {
+    for (change, what, warns, is_silent) in [
+        (json!({"/message/usage": null}), "assistant: message.usage", "usage", "sessions"),
+        (json!({"/message/usage/output_tokens": "9"}), "assistant: message.usage.output_tokens", "usage", "stats"),
+        (json!({"timestamp": 1_783_000_000}), "assistant: timestamp", "sessions", "locate"),
+        (json!({"/message/content": {"text": "a"}}), "assistant: message.content", "stats", "usage"),
+        (json!({"type": "reply"}), "reply: type (unknown, yet it holds a message)", "usage", "archive"),
+    ] {
+        let sandbox = Sandbox::with(&[&Log::new(1).chat().with(change).with(json!({"version": "9.0.0"}))]);
+        assert_eq!(sandbox.json(&["doctor"])["drift"], json!([{"version": "9.0.0", "what": what, "count": 1}]));
+        assert_eq!(sandbox.run(&[warns]).expect(0).says("cclog doctor").err.lines().count(), 1, "{what}");
+        assert_eq!(sandbox.run(&[is_silent]).expect(0).err, "", "{what}");
+    }
+}
+
+#[test]
+fn unknown_types_keep_their_names_and_are_no_drift() {
+    let sandbox =
+        Sandbox::with(&[&Log::new(1).chat().block(json!({"type": "hologram"})).state(json!({"type": "weather"}))]);
+    assert_eq!(
+        pick(&sandbox.json(&["doctor"]), &["unknown_types", "unknown_blocks", "drift"]),
+        json!([{"weather": 1}, {"hologram": 1}, []])
+    );
+}
+
+#[test]
+fn expiry_follows_each_roots_period_and_what_other_roots_hold() {
+    let sandbox = Sandbox::new();
+    let expiring = || sandbox.json(&["doctor"])["expiring"].clone();
+    age(&Log::new(1).chat().save(&sandbox.root), 24);
+    age(&Log::new(2).chat().save(&sandbox.root), 22);
+    assert_eq!(expiring(), json!([id(1)]));
+    write(&sandbox.root.join("settings.json"), "\u{feff}{\"cleanupPeriodDays\": 10}\r\n");
+    assert_eq!(expiring(), json!([id(1), id(2)]));
+    sandbox.text(&["archive"]);
+    assert_eq!(expiring(), json!([]));
+    age(&Log::new(2).chat().chat().save(&sandbox.root), 22);
+    assert_eq!(expiring(), json!([id(2)]));
+    write(&sandbox.root.join("settings.json"), "{oops");
+    sandbox.run(&["doctor"]).expect(0).says("assumed a cleanup after 30 days");
+}
+
+#[test]
+fn the_report_holds_no_secret_path_or_conversation() {
+    let log = Log::new(1)
+        .chat()
+        .user("mail demo@example.com")
+        .tool("Read", json!({}), "PASSWORD=plum-4821")
+        .reply("PASSWORD=plum-4821");
+    let sandbox = Sandbox::new();
+    write(&Log::new(1).path(&sandbox.root), log.state(json!({"type": "/demo/pears"})).text() + "pears\n");
+    let output = sandbox.run(&["doctor"]).expect(0);
+    assert_eq!(
+        ["4821", "demo", "pears", "花子"].map(|private| output.out.contains(private) || output.err.contains(private)),
+        [false; 4],
+        "{}",
+        output.out
+    );
+    let report = sandbox.json(&["doctor"]);
+    assert_eq!(report["secrets"], json!([{"session": id(1), "ref": "0101aaaa:7", "kind": "password"}]));
+    assert_eq!(column(&report["damaged"], "line"), json!([10]));
+}

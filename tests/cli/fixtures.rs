@@ -1,0 +1,67 @@
+//! Snapshots of each command on `fixtures/home`, under a pinned clock and zone.
+
+use insta::assert_snapshot;
+use unicode_width::UnicodeWidthStr;
+
+use crate::support::*;
+
+/// The output with this machine's path and shell taken out.
+pub fn on_fixtures(args: &[&str]) -> String {
+    let home = project_folder().join("fixtures").join("home");
+    let output =
+        run(Sandbox::new().command(args).env("HOME", &home).env("USERPROFILE", &home).current_dir(project_folder()));
+    let text = (output.out + &output.err).replace(arg(&home), "/home/demo").replace("~\\", "~/");
+    text.split_once("\nResume with:").map_or(text.clone(), |(conversation, _)| conversation.to_owned())
+}
+
+#[test]
+fn each_command() {
+    for (name, args) in [
+        ("sessions", "sessions"),
+        ("sessions_80", "sessions --width 80"),
+        ("sessions_120", "sessions --width 120 --all"),
+        ("stats", "stats --width 80"),
+        ("types", "types 8A0A 3c9e"),
+        ("locate", "locate"),
+        ("search", "search 文字 --role all --width 80"),
+        ("show", "show d71f --width 80"),
+        ("show_tools", "show 8a0a --tools --thinking --width 80"),
+        ("show_markers", "show 5be2 --width 80"),
+        ("show_markdown", "show 3c9e --tools --format md"),
+        ("why", "why export.ts --width 80"),
+        ("usage", "usage --by project --width 80"),
+        ("usage_json", "usage --by week --json"),
+        ("doctor", "doctor --width 80"),
+    ] {
+        assert_snapshot!(name, on_fixtures(&args.split(' ').collect::<Vec<_>>()), args);
+    }
+}
+
+#[test]
+fn output_fits_80_and_120_columns() {
+    for width in [80, 120] {
+        for args in [
+            "sessions",
+            "stats",
+            "locate",
+            "usage --by session",
+            "search e --role all",
+            "show 3c9e --tools",
+            "why invoice.ts",
+            "doctor",
+        ] {
+            let text = on_fixtures(&format!("{args} --width {width}").split(' ').collect::<Vec<_>>());
+            assert_eq!(text.lines().find(|line| line.width() > width), None, "{args}");
+        }
+    }
+}
+
+#[test]
+fn colour_adds_styles_and_nothing_else() {
+    for command in [&["sessions"][..], &["stats"], &["search", "login"], &["show", "3c9e:7"], &["why", "session.ts"]] {
+        let [coloured, plain] =
+            ["--color=always", "--color=auto"].map(|flag| on_fixtures(&[command, &[flag]].concat()));
+        assert!(coloured.contains('\x1b') && !plain.contains('\x1b'), "{command:?}");
+        assert!(anstream::adapter::strip_str(&coloured).to_string().starts_with(&plain), "{command:?}");
+    }
+}

@@ -1,0 +1,117 @@
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn a_reference_shows_its_turn_and_the_context_asked_for() {
+    let log = ["a", "b", "c", "d"].iter().fold(Log::new(1), |log, word| log.user(*word).reply(&word.to_uppercase()));
+    let sandbox = Sandbox::with(&[&log]);
+    let texts = |args: &[&str]| column(&sandbox.json(args)["messages"], "text");
+    assert_eq!(texts(&["show", "0101:4"]), json!(["b", "B"]));
+    assert_eq!(texts(&["show", "0101:3", "-C", "1"]), json!(["a", "A", "b", "B", "c", "C"]));
+    sandbox.run(&["show", "0101:9"]).expect(2).says("lines 1 to 8");
+    sandbox.run(&["show", "0101:a9:1"]).expect(2).says("no subagent");
+}
+
+#[test]
+fn rewinds_saved_output_and_images_are_marked() {
+    let log = Log::new(1).chat().user("second try").with(json!({"parentUuid": "event-0101-main-1"}));
+    let log = log.tool(
+        "Bash",
+        json!({"command": "make"}),
+        "<persisted-output>\nOutput too large. Full output saved to: /logs/big.txt\n",
+    );
+    let log = log.user(json!([{"type": "image", "source": {"media_type": "image/png", "data": "AAAABBBB"}}]));
+    let page = Sandbox::with(&[&log]).text(&["show", "0101"]);
+    for mark in ["Rewound", "full output: /logs/big.txt", "Attached: image/png"] {
+        assert_eq!(page.matches(mark).count(), 1, "{mark}: {page}");
+    }
+    assert!(!page.contains("AAAABBBB"));
+}
+
+#[test]
+fn a_subagent_is_one_line_whose_reference_opens_it() {
+    let log = Log::new(1).user("go").tool("Agent", json!({"description": "Scout", "prompt": "look"}), "done");
+    let sandbox = Sandbox::with(&[
+        &log,
+        &Log::new(1).by_agent("a1").user("look").edit("/demo/shop/b.rs", "x", "y").reply("a quince"),
+    ]);
+    let page = sandbox.text(&["show", "0101"]);
+    assert!(
+        page.contains("cclog show 0101aaaa:a1:1") && page.contains("b.rs (1 edit)") && !page.contains("quince"),
+        "{page}"
+    );
+    assert!(sandbox.text(&["show", "0101aaaa:a1:1"]).contains("a quince"));
+}
+
+#[test]
+fn a_file_outside_any_root_has_references_that_work() {
+    let sandbox = Sandbox::new();
+    write(&sandbox.dir.join("saved.jsonl"), Log::new(1).chat().text());
+    assert_eq!(sandbox.json(&["show", "saved.jsonl"])["messages"][2]["ref"], "saved.jsonl:3");
+    assert_eq!(sandbox.json(&["show", "saved.jsonl:3"])["messages"][0]["text"], "梅の実を数えて");
+}
+
+#[test]
+fn the_resume_command_names_a_root_only_if_it_must() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    Log::new(2).chat().save(&sandbox.home.join(".claude-2"));
+    let last_line = |target: &str| sandbox.text(&["show", target]).lines().last().unwrap().trim().to_owned();
+    let cd = if cfg!(windows) { "cd -LiteralPath '/demo/shop' -ErrorAction Stop;" } else { "cd /demo/shop &&" };
+    assert_eq!(last_line("0101"), format!("{cd} claude --resume {}", id(1)));
+    let set = if cfg!(windows) { "$env:CLAUDE_CONFIG_DIR = '{}';" } else { "CLAUDE_CONFIG_DIR='{}'" };
+    let set = set.replace("{}", arg(&sandbox.home.join(".claude-2")));
+    assert_eq!(last_line("0202"), format!("{cd} {set} claude --resume {}", id(2)));
+}
+
+#[test]
+fn exports_are_masked_unless_asked_not_to_be() {
+    let secret = "DB_PASSWORD=plum-4821";
+    let log = Log::new(1).in_folder(r"C:\Users\花子\shop").user(secret).edit(r"C:\Users\花子\.env", "", secret).tool(
+        "Bash",
+        json!({"command": secret}),
+        secret,
+    );
+    let sandbox = Sandbox::with(&[&log]);
+    for flags in [&["--format", "md"][..], &["--format", "HTML"], &["--redact"], &["--redact", "--json"]] {
+        let output =
+            sandbox.run(&[&["show", "0101", "--tools"], flags].concat()).expect(0).says("passwords").says("user names");
+        assert!(!output.out.contains("4821") && !output.out.contains(r"Users\花子"), "{flags:?}: {}", output.out);
+    }
+    assert!(sandbox.text(&["show", "0101", "--format", "md", "--no-redact"]).contains(secret));
+    assert!(sandbox.text(&["show", "0101"]).contains(secret));
+}
+
+#[test]
+fn markup_in_a_log_stays_text_in_html_and_markdown() {
+    let hostile = "<script>x</script>\n\n<img src=x> ![a](https://example.com/a.png) [b](javascript:x) [c]\n\n[c]: javascript:x\n\n```\nopen";
+    let log = Log::new(1)
+        .user(hostile)
+        .reply(hostile)
+        .tool(hostile, json!({"command": hostile}), hostile)
+        .reply("\t<img src=x>")
+        .user("the end");
+    let sandbox = Sandbox::with(&[&log]);
+    let export = |name: &str| {
+        sandbox.text(&["show", "0101", "--tools", "-o", name]);
+        std::fs::read_to_string(sandbox.dir.join(name)).unwrap()
+    };
+    let mut trusting = comrak::Options::default();
+    trusting.render.r#unsafe = true;
+    let viewed = comrak::markdown_to_html(&export("out.md"), &trusting);
+    assert!(viewed.contains("<p>the end</p>"), "an open fence swallowed the rest: {viewed}");
+    for page in [export("out.html"), viewed] {
+        assert!(page.contains("javascript:x"));
+        assert_eq!(["<script", "<img", "href=\"javascript"].map(|live| page.contains(live)), [false; 3], "{page}");
+    }
+}
+
+#[test]
+fn output_never_replaces_a_log() {
+    let sandbox = Sandbox::new();
+    write(&sandbox.dir.join("log.txt"), Log::new(1).chat().text());
+    for target in ["./log.txt", "other.jsonl", "other.jsonl.1"] {
+        sandbox.run(&["show", "log.txt", "-o", target]).expect(2);
+    }
+    assert_eq!(std::fs::read_to_string(sandbox.dir.join("log.txt")).unwrap(), Log::new(1).chat().text());
+}
