@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
 
 use super::args::{ExportArgs, SelectionArgs};
 use super::{App, Run, Status};
@@ -12,7 +13,7 @@ use crate::log::Concern::{Branches, Copies, Projects, Text, Times, Titles};
 use crate::redact::Redactor;
 use crate::store::Store;
 use crate::summary::{self, Listed};
-use crate::text::{counted, grouped};
+use crate::text::{self, counted, grouped};
 use crate::time::Time;
 use crate::ui::table::{Column, Table};
 use crate::ui::{style, units};
@@ -134,36 +135,48 @@ fn table(app: &App, store: &Store, rows: &[SessionJson], width: Option<usize>) -
     if rows.is_empty() {
         return String::new();
     }
+    let is_narrow = width.is_some_and(|width| width < 100);
     let several_roots = store.roots.len() > 1;
+    // A narrow screen has room for a branch or a root beside the project. With both, the branch follows the title.
+    let branch_column = !(is_narrow && several_roots);
     let columns = [
         Some(Column::fixed("Id").styled(style::ID)),
         Some(Column::fixed("Last active")),
         Some(Column::path("Project").styled(style::ACCENT)),
-        Some(Column::text("Branch")),
+        branch_column.then(|| Column::text("Branch")),
         several_roots.then(|| Column::path("Root")),
         Some(Column::number("Prompts")),
         Some(Column::number("Size")),
         Some(Column::caption("Title").styled(style::BOLD)),
     ];
     let mut table = Table::new(columns.into_iter().flatten());
-    // On a narrow screen, the present year is the first thing to give up.
-    let year = &app.clock.minute(Some(app.clock.now))[..5];
+    let this_year = &app.clock.minute(Some(app.clock.now))[..5];
     let times: Vec<String> = rows.iter().map(|row| app.clock.minute(row.ended)).collect();
-    let omit_year = width.is_some_and(|width| width < 100) && times.iter().all(|time| time.starts_with(year));
+    let omit_year = is_narrow && times.iter().all(|time| time.starts_with(this_year));
     for (row, time) in rows.iter().zip(&times) {
-        let or_dash = |cell: &Option<String>| cell.clone().unwrap_or("-".into());
-        let root = row.root.as_ref().filter(|_| several_roots).map(|root| app.local_path(root.as_ref()));
-        let start = [
-            row.short_id.clone(),
-            time[if omit_year { 5 } else { 0 }..].into(),
-            or_dash(&row.project),
-            or_dash(&row.branch),
+        let [project, branch, title] =
+            [&row.project, &row.branch, &row.title].map(|cell| cell.as_deref().unwrap_or("-"));
+        let caption = match width.filter(|_| !branch_column && row.branch.is_some()) {
+            Some(width) => {
+                let branch = text::head(branch, width / 4);
+                format!(
+                    "{}  [{branch}]",
+                    text::head(title, width.saturating_sub(row.short_id.len() + branch.width() + 6))
+                )
+            }
+            None => title.to_owned(),
+        };
+        let cells = [
+            Some(row.short_id.clone()),
+            Some(time[if omit_year { this_year.len() } else { 0 }..].to_owned()),
+            Some(project.to_owned()),
+            branch_column.then(|| branch.to_owned()),
+            several_roots.then(|| app.local_path(row.root.as_deref().unwrap_or_default().as_ref())),
+            Some(grouped(row.prompts)),
+            Some(units::size(row.bytes)),
+            Some(caption),
         ];
-        table.row(start.into_iter().chain(root).chain([
-            grouped(row.prompts),
-            units::size(row.bytes),
-            or_dash(&row.title),
-        ]));
+        table.row(cells.into_iter().flatten());
     }
     table.render(width) + "\n"
 }

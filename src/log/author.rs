@@ -127,7 +127,7 @@ pub fn gist(kind: Injection, text: &str) -> &str {
         Injection::Peer => text.split_once('>').map_or(text, |(_, body)| body),
         Injection::Plan | Injection::Other => text,
     };
-    body.trim_start().lines().next().unwrap_or_default().trim_start_matches(['#', ' '])
+    body.trim_start().lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).trim_start_matches("Plan: ")
 }
 
 /// The id of the session in which `plan` was drawn up, if the client noted it at the end.

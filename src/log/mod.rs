@@ -18,6 +18,7 @@ mod reply;
 mod shape;
 mod sieve;
 mod tool;
+mod traffic;
 
 pub use author::{Injection, UserClass, gist, is_warmup, planning_session};
 pub use drift::Concern;

@@ -7,8 +7,8 @@ use super::drift::Drift;
 use super::event::Event;
 use super::json::mend_surrogates;
 use super::lines::{Block, Blocks, LINE_LIMIT_MIB};
-use super::recover;
 use super::sieve::Sieve;
+use super::{recover, traffic};
 use crate::text;
 
 /// What a visitor wants after the event that it has just seen.
@@ -17,6 +17,8 @@ pub enum Next {
     Line,
     /// The next line that passes the sieve.
     Match,
+    /// The same, but not an ordinary tool call or result.
+    MatchInSpeech,
     Stop,
 }
 
@@ -109,11 +111,14 @@ impl Reader<'_> {
             let line = block[start..end].trim_ascii();
             self.line += 1;
             // A line that is plainly damaged may have lost its needle, so it is never skipped.
-            let skippable = self.next == Next::Match && line.starts_with(b"{") && line.ends_with(b"}");
+            let skippable = self.next != Next::Line && line.starts_with(b"{") && line.ends_with(b"}");
             if skippable && needle.is_none_or(|at| at < start) {
                 needle = Some(sieve.find(&block[start..]).map_or(usize::MAX, |offset| start + offset));
             }
-            if !skippable || needle.is_some_and(|at| at < end) {
+            let matters = || {
+                needle.is_some_and(|at| at < end) && !(self.next == Next::MatchInSpeech && traffic::is_ordinary(line))
+            };
+            if !skippable || matters() {
                 self.parse(line, end < block.len());
             }
             start = end + 1;

@@ -17,8 +17,8 @@ const LONGEST_NEEDLE: usize = 16;
 /// With more letters, the cases and spellings outnumber what the fastest search can take at once.
 const QUICK_NEEDLE: usize = 4;
 
-/// The start of an escape for a letter or a hyphen.
-const ESCAPED_NAME: &str = r"\\u00(?:2[dD]|[4-7])";
+/// The start of an escape for a printable ASCII character.
+pub(super) const ESCAPED_NAME: &str = r"\\u00[2-7]";
 
 /// What a line must hold to matter: any one of these.
 #[derive(Clone, Default)]
@@ -42,6 +42,11 @@ impl Needles {
 
     pub fn labels(self) -> Self {
         self.strings(&["custom-title", "ai-title", "summary", "relocated"])
+    }
+
+    /// Everything that [`super::Event::parts`] or the queue can make something of.
+    pub fn conversation(self) -> Self {
+        self.messages().strings(&["queued_command", "queue-operation", "local_command"])
     }
 
     pub fn edits(self) -> Self {
@@ -124,7 +129,12 @@ impl Sieve {
         };
         let mut from = 0;
         loop {
-            let start = quick.find_at(lines, from)?.start();
+            let found = quick.find_at(lines, from)?;
+            let start = found.start();
+            if is_rest_of_a_key(&lines[found.end()..]) {
+                from = found.end();
+                continue;
+            }
             let Some(exact) = &self.exact else {
                 return Some(start);
             };
@@ -134,4 +144,11 @@ impl Sieve {
             }
         }
     }
+}
+
+/// No needle is meant for a key, and `error` would find `"is_error":` on most lines. In text a quote
+/// is escaped, so only a key ends in a bare quote and a colon.
+fn is_rest_of_a_key(rest: &[u8]) -> bool {
+    let length = rest.iter().take(32).take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'_').count();
+    rest[length..].starts_with(b"\":")
 }

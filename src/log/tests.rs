@@ -104,6 +104,17 @@ proptest! {
     }
 
     #[test]
+    fn ordinary_tool_traffic_holds_no_speech(a in testing::record("[a-c]{1,3}"), b in testing::record("[a-c]{1,3}"), seed: u64) {
+        let (a, b) = (a.to_string(), if seed % 2 == 0 { b.to_string() } else { testing::respelt(&b, seed) });
+        for line in (0..=a.len()).map(|cut| format!("{}{b}", &a[..cut])).filter(|line| traffic::is_ordinary(line.as_bytes())) {
+            for record in events(format!("{line}\n")).0 {
+                let speech = |event: &Event| [Role::Human, Role::Assistant, Role::Thinking, Role::Injected].map(|role| said(event, role)).concat();
+                prop_assert_eq!(one(&record, speech), "", "{}", line);
+            }
+        }
+    }
+
+    #[test]
     fn the_sieve_for_replies_passes_every_reply(record in testing::record("[a-c]{0,3}"), seed: u64) {
         let line = testing::respelt(&record, seed);
         prop_assert!(record["type"] != "assistant" || Needles::default().replies().sieve().find(line.as_bytes()).is_some());

@@ -11,8 +11,10 @@ use super::record::Block;
 use crate::text::pattern;
 
 pub(super) const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
-const REFUSAL: &str = "The user doesn't want to proceed";
-const ANSWERED: [&str; 3] =
+pub(super) const PLAN_TOOLS: [&str; 2] = ["ExitPlanMode", "exit_plan_mode"];
+pub(super) const AGENT_TOOLS: [&str; 2] = ["Task", "Agent"];
+pub(super) const REFUSAL: &str = "The user doesn't want to proceed";
+pub(super) const ANSWERED: [&str; 3] =
     ["User has answered your question", "Your questions have been answered", "The user answered: "];
 /// The input that says most about a call, best first.
 const SUBJECT_KEYS: [&str; 12] = [
@@ -79,12 +81,12 @@ impl<'e> ToolCall<'e> {
 
     /// The plan that the call asks the person to accept.
     pub fn plan(&self) -> Option<Cow<'e, str>> {
-        self.input_of(&["ExitPlanMode", "exit_plan_mode"], "plan")
+        self.input_of(&PLAN_TOOLS, "plan")
     }
 
     /// What the call asks of a subagent.
     pub fn brief(&self) -> Option<Cow<'e, str>> {
-        self.input_of(&["Task", "Agent"], "prompt")
+        self.input_of(&AGENT_TOOLS, "prompt")
     }
 
     fn input_of(&self, tools: &[&str], key: &str) -> Option<Cow<'e, str>> {

@@ -16,6 +16,7 @@ pub struct Act {
     pub line: u64,
     /// For an act that a `progress` event records, the call that started its subagent.
     pub within_call: Option<String>,
+    pub is_by_subagent: bool,
     pub cwd: Option<PathKey>,
     pub branch: Option<String>,
     pub deed: Deed,
@@ -94,6 +95,7 @@ impl Gatherer<'_> {
                         file: self.file,
                         line: event.line,
                         within_call: within_call.map(String::from),
+                        is_by_subagent: within_call.is_some() || event.is_subagent(),
                         cwd: cwd.as_deref().map(PathKey::new),
                         branch: envelope.branch().map(String::from),
                         deed,

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
-use super::acts::{self, Act, Deed, SHORT_HASH};
+use super::acts::{self, Act};
 use super::checkouts::{Checkouts, Kinship};
+use super::committing::{self, CLOCK_SLACK, Committing};
 use super::lines::{self, EditLines, squeeze};
 use super::story::{self, Lead};
 use super::{Answer, Evidence, Logs, Match};
@@ -14,25 +15,28 @@ use crate::git::{Commit, FileDiff, Repo};
 use crate::path::PathKey;
 use crate::store::Held;
 use crate::text::counted;
-use crate::time::{DAY, MINUTE};
+use crate::time::{DAY, HOUR, MINUTE};
 
-/// git rounds its times down to the second.
-pub const CLOCK_SLACK: i64 = 2000;
-/// How long a `git commit` with no recorded result may have waited for approval and hooks.
-const LONGEST_COMMAND: i64 = 10 * MINUTE;
+/// Fewer lines than this can match an old edit by chance.
+const FEW_LINES: usize = 3;
 
 /// What one session did towards the commit.
 #[derive(Default)]
 struct Contribution<'a> {
-    /// Each edit with the number of the commit's lines that it was the last to write.
-    edits: Vec<(&'a Held<Act>, usize)>,
-    committing: Option<(&'a Held<Act>, Evidence)>,
+    /// Its edits, each weighed by the commit's lines that it was the last to write.
+    wrote: Vec<Lead<'a>>,
+    /// Its edits, each weighed by the lines that it wrote and the commit takes out again.
+    reworked: Vec<Lead<'a>>,
+    committing: Option<Committing<'a>>,
 }
 
-impl Contribution<'_> {
-    fn lines(&self) -> usize {
-        self.edits.iter().map(|(_, lines)| lines).sum()
-    }
+fn lines_of(leads: &[Lead]) -> usize {
+    leads.iter().map(|lead| lead.weight).sum()
+}
+
+/// How long before the commit was first made `act` was done. Negative for an amendment.
+fn age(act: &Held<Act>, commit: &Commit) -> i64 {
+    act.time.map_or(i64::MAX, |time| commit.authored.plus(CLOCK_SLACK).since(time))
 }
 
 /// Best first.
@@ -47,69 +51,70 @@ pub(super) fn explain_committing(logs: Logs, repo: &Repo, commit: &Commit) -> Ve
 
 fn explain(logs: Logs, repo: &Repo, commit: &Commit, files: &[FileDiff]) -> Vec<Match> {
     let paths: Vec<PathKey> = files.iter().flat_map(|file| &file.paths).map(|path| PathKey::new(path)).collect();
-    let mut acts = acts::gather(logs, &paths, Some(&commit.hash));
-    acts.retain(|act| {
-        act.time.is_some_and(|time| time <= commit.committed.plus(CLOCK_SLACK)) || act.item.edit().is_none()
-    });
+    let acts = acts::gather(logs, &paths, Some(&commit.hash));
     let mut checkouts = Checkouts::of(repo);
-
     let mut sessions: BTreeMap<usize, Contribution> = BTreeMap::new();
-    let mut total = 0;
-    for file in files {
-        let (lines, credits) = credit(file, &acts, commit, &mut checkouts);
-        total += lines;
-        credits.into_iter().for_each(|(act, lines)| sessions.entry(act.session).or_default().edits.push((act, lines)));
-    }
+    let total: usize = files.iter().map(|file| credit(file, &acts, commit, &mut checkouts, &mut sessions)).sum();
     for act in &acts {
-        let wrote_some = sessions.get(&act.session).is_some_and(|session| session.lines() > 0);
-        if let Some(evidence) = committing_evidence(act, commit, wrote_some, &mut checkouts) {
+        let wrote_some = sessions.get(&act.session).is_some_and(|session| !session.wrote.is_empty());
+        if let Some(found) = committing::recognise(act, commit, wrote_some, &mut checkouts) {
             let best = &mut sessions.entry(act.session).or_default().committing;
-            if best.as_ref().is_none_or(|(_, best)| best.kind != "hash") {
-                *best = Some((act, evidence));
-            }
+            best.take_if(|best| !best.printed_hash);
+            best.get_or_insert(found);
         }
     }
-    sessions.retain(|_, session| session.committing.is_some() || is_substantial(session, total, commit));
-    let mut ranked: Vec<Contribution> = sessions.into_values().collect();
-    ranked.sort_by_key(|session| Reverse((session.committing.is_some() && session.lines() > 0, session.lines())));
-    ranked.iter().flat_map(|session| matches(logs, session, total)).collect()
+
+    let (mut direct, others): (Vec<_>, Vec<_>) =
+        sessions.into_values().partition(|session| session.is_direct(total, commit));
+    // A session that only rebased or amended the commit knows less than the one that wrote it.
+    let made_it = |session: &Contribution| {
+        session.committing.as_ref().is_some_and(|made| made.is_first_version) && !session.wrote.is_empty()
+    };
+    direct.sort_by_key(|session| Reverse((made_it(session), lines_of(&session.wrote))));
+    let mut matches: Vec<Match> = direct.iter().flat_map(|session| session.matches(logs, total, commit)).collect();
+    if matches.is_empty() {
+        matches.extend(reworked_match(logs, &others, commit));
+    }
+    matches
 }
 
-/// How many of the file's changed lines can tell who wrote them, and which edits wrote how many.
+/// Shares the file's changed lines out among the edits, and gives their number.
 fn credit<'a>(
     file: &FileDiff,
     acts: &'a [Held<Act>],
     commit: &Commit,
     checkouts: &mut Checkouts,
-) -> (usize, Vec<(&'a Held<Act>, usize)>) {
+    sessions: &mut BTreeMap<usize, Contribution<'a>>,
+) -> usize {
     let paths: Vec<PathKey> = file.paths.iter().map(|path| PathKey::new(path)).collect();
-    let mut edits: Vec<(&Held<Act>, Kinship, EditLines, usize)> = Vec::new();
-    for act in acts {
+    let mut edits: Vec<(&Held<Act>, Kinship, EditLines)> = Vec::new();
+    for act in acts.iter().filter(|act| act.time.is_some_and(|time| time <= commit.committed.plus(CLOCK_SLACK))) {
         let kinship = paths.iter().filter_map(|path| Some(checkouts.of_edit(&act.item, path)?.1)).max();
         if let (Some(kinship), Some((_, edit))) =
             (kinship.filter(|kinship| *kinship != Kinship::Foreign), act.item.edit())
         {
-            edits.push((act, kinship, EditLines::of(edit), 0));
+            edits.push((act, kinship, EditLines::of(edit)));
         }
     }
     // The last to write a line gets it. But after the commit was first made, an edit is more likely
     // later work than an amendment.
-    edits.sort_by_key(|(act, kinship, ..)| {
-        Reverse((*kinship != Kinship::Unknown, act.time <= Some(commit.authored.plus(CLOCK_SLACK)), act.time))
-    });
+    edits.sort_by_key(|(act, kinship, _)| Reverse((*kinship != Kinship::Unknown, age(act, commit) >= 0, act.time)));
 
     let (added, removed) = telling_lines(file);
-    for (line, is_added) in added.iter().map(|line| (line, true)).chain(removed.iter().map(|line| (line, false))) {
-        if let Some((.., lines)) =
-            edits.iter_mut().find(|(_, _, edit, _)| if is_added { edit.wrote(line) } else { edit.erased.holds(line) })
-        {
-            *lines += 1;
-        }
+    let mut shares = vec![(0, 0); edits.len()];
+    let first = |test: &dyn Fn(&EditLines) -> bool| edits.iter().position(|(.., lines)| test(lines));
+    added.iter().filter_map(|line| first(&|edit| edit.wrote(line))).for_each(|at| shares[at].0 += 1);
+    removed.iter().filter_map(|line| first(&|edit| edit.erased.holds(line))).for_each(|at| shares[at].0 += 1);
+    let distinctive = removed.iter().filter(|line| lines::is_distinctive(line));
+    distinctive.filter_map(|line| first(&|edit| edit.written.holds(line))).for_each(|at| shares[at].1 += 1);
+
+    for (&(act, ..), (wrote, reworked)) in edits.iter().zip(shares) {
+        let session = sessions.entry(act.session).or_default();
+        let lead = |weight: usize| (weight > 0).then_some(Lead { act, weight, focus: None });
+        session.wrote.extend(lead(wrote));
+        session.reworked.extend(lead(reworked).filter(|_| (0..=DAY).contains(&age(act, commit))));
     }
-    (
-        added.len() + removed.len(),
-        edits.into_iter().filter(|(.., lines)| *lines > 0).map(|(act, .., lines)| (act, lines)).collect(),
-    )
+    added.len() + removed.len()
 }
 
 /// The added lines that the file did not have already, and the removed ones that it has no more.
@@ -122,64 +127,49 @@ fn telling_lines(file: &FileDiff) -> (HashSet<String>, HashSet<String>) {
     if telling.0.is_empty() && telling.1.is_empty() { (&added - &removed, &removed - &added) } else { telling }
 }
 
-/// A few lines can match by chance, or be left over from older work.
-fn is_substantial(session: &Contribution, total: usize, commit: &Commit) -> bool {
-    let is_recent =
-        session.edits.iter().any(|(act, _)| act.time.is_some_and(|time| commit.authored.since(time) <= DAY));
-    session.lines() * if is_recent { 10 } else { 2 } >= total
-}
-
-fn committing_evidence(
-    act: &Held<Act>,
-    commit: &Commit,
-    wrote_some: bool,
-    checkouts: &mut Checkouts,
-) -> Option<Evidence> {
-    let Deed::Shell(shell) = &act.item.deed else {
-        return None;
-    };
-    let started = act.time?;
-    let window = started.plus(-CLOCK_SLACK)..=shell.finished.unwrap_or(started.plus(LONGEST_COMMAND)).plus(CLOCK_SLACK);
-    let was_running = window.contains(&commit.authored) || window.contains(&commit.committed);
-    if (shell.announced && (was_running || shell.command.is_some())) || (shell.mentioned && was_running) {
-        return Some(Evidence {
-            kind: "hash",
-            detail: format!("the session made this commit and printed {}", &commit.hash[..SHORT_HASH]),
-        });
+impl Contribution<'_> {
+    fn is_recent(&self, commit: &Commit) -> bool {
+        self.wrote.iter().any(|lead| (0..=DAY).contains(&age(lead.act, commit)))
     }
-    let command = shell.command.as_ref().filter(|_| was_running)?;
-    let kinship = act.item.cwd.as_ref().map_or(Kinship::Unknown, |cwd| checkouts.of_folder(cwd));
-    let words = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
-    let subject = words(&commit.subject);
-    let detail = if !subject.is_empty() && words(command).contains(&subject) && kinship != Kinship::Foreign {
-        "the session ran git commit with this subject, at the commit's time"
-    } else if !shell.failed && shell.finished.is_some() && (wrote_some || kinship == Kinship::Same) {
-        "the session ran git commit at the commit's time"
-    } else {
-        return None;
-    };
-    Some(Evidence { kind: "command", detail: detail.into() })
+
+    /// A small share of the lines can match by chance, or be left over from other work.
+    fn is_direct(&self, total: usize, commit: &Commit) -> bool {
+        let share_needed = if self.is_recent(commit) { 10 } else { 2 };
+        self.committing.is_some() || (!self.wrote.is_empty() && lines_of(&self.wrote) * share_needed >= total)
+    }
+
+    /// The session's turns, by the lines that they wrote. With no such turn, the one that committed.
+    fn matches(&self, logs: Logs, total: usize, commit: &Commit) -> Vec<Match> {
+        let lines = lines_of(&self.wrote);
+        let is_strong = match &self.committing {
+            Some(made) if made.is_first_version && (made.printed_hash || lines > 0) => true,
+            _ => lines * 2 >= total.max(1) && (lines >= FEW_LINES || self.is_recent(commit)),
+        };
+        let command = self.committing.as_ref().map(|made| Lead { act: made.act, weight: 0, focus: None });
+        let mut turns = story::turns(logs.store, if self.wrote.is_empty() { command.as_slice() } else { &self.wrote });
+        turns.sort_by_key(|turn| Reverse(turn.weight));
+        let to_match = |turn: story::Turn| {
+            let in_all =
+                if turn.weight < lines { format!(" (the whole session wrote {lines})") } else { String::new() };
+            let detail =
+                format!("this turn's edits wrote {} of {}{in_all}", turn.weight, counted(total, "changed line"));
+            let wrote = (turn.weight > 0).then_some(Evidence { kind: "lines", detail });
+            turn.into_match(is_strong, self.committing.iter().map(|made| made.evidence.clone()).chain(wrote).collect())
+        };
+        turns.into_iter().map(to_match).collect()
+    }
 }
 
-/// The session's turns, by the lines that they wrote. With no such turn, the one that committed.
-fn matches(logs: Logs, session: &Contribution, total: usize) -> Vec<Match> {
-    let mut leads: Vec<Lead> = session.edits.iter().map(|&(act, weight)| Lead { act, weight, focus: None }).collect();
-    leads.extend(session.committing.iter().filter(|_| session.edits.is_empty()).map(|(act, _)| Lead {
-        act,
-        weight: 0,
-        focus: None,
-    }));
-    let committing = session.committing.as_ref().map(|(_, evidence)| evidence.clone());
-    let (lines, printed_hash) = (session.lines(), committing.as_ref().is_some_and(|evidence| evidence.kind == "hash"));
-    let is_strong = printed_hash || (committing.is_some() && lines > 0) || (lines > 0 && lines * 2 >= total);
-
-    let mut turns = story::turns(logs.store, &leads);
-    turns.sort_by_key(|turn| Reverse(turn.weight));
-    let to_match = |turn: story::Turn| {
-        let in_all = if turn.weight < lines { format!(" (the whole session wrote {lines})") } else { String::new() };
-        let detail = format!("this turn's edits wrote {} of {}{in_all}", turn.weight, counted(total, "changed line"));
-        let wrote = (turn.weight > 0).then_some(Evidence { kind: "lines", detail });
-        turn.into_match(is_strong, committing.clone().into_iter().chain(wrote).collect())
-    };
-    turns.into_iter().map(to_match).collect()
+/// With the change itself in no log, the session that had just written the code that it changes is the best lead.
+fn reworked_match(logs: Logs, sessions: &[Contribution], commit: &Commit) -> Option<Match> {
+    let youngest = |session: &Contribution| session.reworked.iter().map(|lead| age(lead.act, commit)).min();
+    let (age, session) =
+        sessions.iter().filter_map(|session| Some((youngest(session)?, session))).min_by_key(|(age, _)| *age)?;
+    let turn = story::turns(logs.store, &session.reworked).into_iter().max_by_key(|turn| turn.weight)?;
+    let detail = format!(
+        "the change itself is in no log; it reworks {} that this turn wrote, and the session was still at work on the code {} before it",
+        counted(turn.weight, "line"),
+        if age < HOUR { counted(age / MINUTE + 1, "minute") } else { counted(age / HOUR + 1, "hour") }
+    );
+    Some(turn.into_match(false, vec![Evidence { kind: "reworked", detail }]))
 }

@@ -7,11 +7,11 @@ use super::acts::{self, Act};
 use super::checkouts::{Checkouts, Kinship, KnownLines};
 use super::story::{self, Lead};
 use super::{Answer, Evidence, Logs};
+use crate::file;
 use crate::git::Repo;
 use crate::path::{self, PathKey};
 use crate::store::Held;
 use crate::text::counted;
-use crate::{file, text};
 
 pub enum FileTarget {
     /// A file on this disk, and its path from the top of its repository.
@@ -117,13 +117,11 @@ fn in_any_checkout(
     let admit = |((top, kinship), act): ((PathKey, Kinship), Held<Act>)| {
         let (reason, is_certain) = match (kinship, vouched.contains(&top)) {
             (Kinship::Same, _) => return Some(FileEdit { act, inference: None, is_certain: true }),
-            (Kinship::SameName | Kinship::Unknown, true) => {
-                ("lines written there are in this file or its history", true)
-            }
-            (Kinship::SameName, false) => ("only its folder's name ties it to this repository", false),
+            (Kinship::SameName | Kinship::Unknown, true) => ("known by its lines", true),
+            (Kinship::SameName, false) => ("known only by its folder's name", false),
             (Kinship::Foreign, _) | (Kinship::Unknown, false) => return None,
         };
-        let inference = Evidence { kind: "checkout", detail: format!("that checkout is not on this disk; {reason}") };
+        let inference = Evidence { kind: "checkout", detail: format!("in another checkout, {reason}") };
         Some(FileEdit { act, inference: Some(inference), is_certain })
     };
     let edits: Vec<FileEdit> = located.into_iter().filter_map(admit).collect();
@@ -142,10 +140,9 @@ pub fn explain_file(logs: Logs, target: &FileTarget) -> Answer {
         .into_iter()
         .map(|turn| {
             let main = &edits[turn.leads[0]];
-            let path = text::one_line(main.act.item.edit().map_or("", |(_, edit)| &edit.path));
             let made = Evidence {
                 kind: "edit",
-                detail: format!("this turn made {} to {path}", counted(turn.leads.len(), "edit")),
+                detail: format!("this turn made {} to the file", counted(turn.leads.len(), "edit")),
             };
             turn.into_match(main.is_certain, std::iter::once(made).chain(main.inference.clone()).collect())
         })

@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 use anyhow::{Context, Result, bail};
 
 use super::acts::SHORT_HASH;
-use super::by_commit::{self, CLOCK_SLACK};
+use super::by_commit;
 use super::by_file::{FileEdit, FileTarget};
+use super::committing::CLOCK_SLACK;
 use super::lines::{self, EditLines, squeeze};
 use super::story::{self, Lead};
 use super::{Answer, Evidence, Logs, Match};

@@ -12,6 +12,8 @@ use crate::transcript::{Body, Entry};
 
 /// In bytes. A longer paragraph is taken a line at a time.
 const LONGEST_PASSAGE: usize = 900;
+/// A shorter one is mostly a remark, such as "Tests pass."
+const SHORTEST_PASSAGE: usize = 40;
 
 static REASON: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -29,6 +31,8 @@ static NARRATION: LazyLock<Regex> = LazyLock::new(|| {
 /// The conversation from a request to the end of the turn that made the edit.
 pub struct Scene<'s> {
     pub entries: &'s [Entry],
+    /// The reply that a terse request answers.
+    pub preceding: Option<&'s Entry>,
     /// The edit's entry.
     pub at: usize,
     /// The entry of a go-ahead, which points at the proposal before it.
@@ -41,6 +45,10 @@ pub struct Scene<'s> {
 
 struct Passage {
     text: String,
+    /// Which reply it is from.
+    source: usize,
+    gives_a_reason: bool,
+    is_on_topic: bool,
     score: f64,
 }
 
@@ -63,28 +71,46 @@ pub fn choose(scene: &Scene) -> Option<String> {
         }
     }
     sources.extend(scene.plan.map(|plan| (plan, -1.0)));
-    let subagent = scene.subagent.unwrap_or_default().iter();
+    let aside = scene.preceding.into_iter().chain(scene.subagent.unwrap_or_default());
     sources.extend(
-        subagent
-            .filter_map(|entry| if let Body::Reply(text) = &entry.body { Some((text.as_str(), 0.0)) } else { None }),
+        aside.filter_map(|entry| if let Body::Reply(text) = &entry.body { Some((text.as_str(), 0.0)) } else { None }),
     );
 
-    let score = |text: String, standing: f64| {
-        let reasons = REASON.find_iter(&text).take(2).count() as f64;
-        let is_scrap = text.len() < 40;
-        Passage { score: standing + 2.0 * reasons + topic.relevance(&text) - if is_scrap { 2.0 } else { 0.0 }, text }
+    let mut candidates: Vec<Passage> = Vec::new();
+    for (source, &(text, standing)) in sources.iter().enumerate() {
+        for text in passages(text) {
+            let (reasons, relevance) = (REASON.find_iter(&text).take(2).count(), topic.relevance(&text));
+            let score =
+                standing + 2.0 * reasons as f64 + relevance - if text.len() < SHORTEST_PASSAGE { 2.0 } else { 0.0 };
+            candidates.push(Passage {
+                text,
+                source,
+                gives_a_reason: reasons > 0,
+                is_on_topic: relevance >= 1.0,
+                score,
+            });
+        }
+    }
+    // Around a bare `git commit` a question is about what to do next.
+    candidates.retain(|passage| {
+        passage.gives_a_reason || scene.lead.act.item.edit().is_some() || !passage.text.contains(['?', '？'])
+    });
+    let highest = |test: &dyn Fn(&Passage) -> bool| {
+        (0..candidates.len())
+            .rev()
+            .filter(|&at| test(&candidates[at]))
+            .max_by(|&a, &b| candidates[a].score.total_cmp(&candidates[b].score))
     };
-    let mut passages: Vec<Passage> = sources
-        .iter()
-        .flat_map(|&(text, standing)| passages(text).into_iter().map(move |text| score(text, standing)))
-        .collect();
-    passages.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let best = passages.first().filter(|best| best.score > 0.0)?;
+    let first = highest(&|passage| passage.score > 0.0)?;
+    let best = &candidates[first];
     // The best may say what was done and leave the why to another.
-    let adds_a_reason =
-        |other: &&Passage| other.text != best.text && other.score * 2.0 >= best.score && REASON.is_match(&other.text);
-    let second = passages.iter().find(adds_a_reason).filter(|_| best.text.len() < LONGEST_PASSAGE / 2);
-    Some(std::iter::once(best).chain(second).map(|passage| passage.text.as_str()).collect::<Vec<_>>().join("\n\n"))
+    let second = highest(&|other| {
+        let belongs = other.is_on_topic || other.source == best.source;
+        other.text != best.text && other.gives_a_reason && belongs && other.score * 2.0 >= best.score
+    });
+    let chosen: BTreeSet<usize> =
+        second.filter(|_| best.text.len() < LONGEST_PASSAGE / 2).into_iter().chain([first]).collect();
+    Some(chosen.iter().map(|&at| candidates[at].text.as_str()).collect::<Vec<_>>().join("\n\n"))
 }
 
 /// The title of a plan and its opening paragraph, which is where plans give their motive.

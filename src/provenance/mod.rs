@@ -5,6 +5,7 @@ mod by_commit;
 mod by_file;
 mod by_line;
 mod checkouts;
+mod committing;
 mod explanation;
 mod lines;
 mod story;

@@ -13,12 +13,11 @@ use super::explanation::{self, Scene};
 use super::{Evidence, Match};
 use crate::log::{self, Injection, Outcome, Typed};
 use crate::store::{Held, Place, Store};
-use crate::transcript::{self, Body, Detail, Entry, Start, Transcript};
+use crate::transcript::{self, Body, Entry, Start, Transcript};
 use crate::{spelling, text};
 
 /// A request narrower than this, in columns, usually leans on the one before it.
 const TERSE: usize = 60;
-const DETAIL: Detail = Detail { tools: false, thinking: true };
 
 #[derive(Default)]
 pub struct Story {
@@ -78,7 +77,7 @@ pub fn turns<'a>(store: &Store, leads: &[Lead<'a>]) -> Vec<Turn<'a>> {
     let mut by_session: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     leads.iter().enumerate().for_each(|(index, lead)| by_session.entry(lead.act.session).or_default().push(index));
     let of_session = |(session, indexes): (usize, Vec<usize>)| {
-        let transcript = transcript::load(store, Place { session, file: 0, line: None }, DETAIL).unwrap_or_default();
+        let transcript = transcript::load_speech(store, Place { session, file: 0, line: None });
         let mut by_turn: BTreeMap<Option<usize>, Vec<(usize, usize)>> = BTreeMap::new();
         for index in indexes {
             let at = position(&transcript, leads[index].act);
@@ -127,9 +126,9 @@ fn position(transcript: &Transcript, held: &Held<Act>) -> usize {
 /// The entries up to `at` that set the assistant to work, latest first. `/clear` and `/model` do not.
 fn asks(entries: &[Entry], at: usize) -> impl Iterator<Item = usize> {
     (0..entries.len().min(at + 1)).rev().filter(move |&index| match &entries[index].body {
-        Body::Typed(Typed::SlashCommand, _) => entries
-            .get(index + 1)
-            .is_some_and(|next| matches!(next.body, Body::Reply(_) | Body::Thinking(_) | Body::Call(_))),
+        Body::Typed(Typed::SlashCommand, _) => {
+            index == at || matches!(entries[index + 1].body, Body::Reply(_) | Body::Thinking(_) | Body::Call(_))
+        }
         Body::Typed(how, words) => *how != Typed::ShellCommand && !words.is_empty(),
         Body::Injected(Injection::Plan, _) => true,
         _ => false,
@@ -144,6 +143,7 @@ fn tell(store: &Store, entries: &[Entry], at: usize, lead: &Lead) -> Story {
     let Some(anchor) = entries.get(at) else {
         return Story { file: lead.act.item.file, line: lead.act.item.line, ..Story::default() };
     };
+    let is_delegated = lead.act.item.file > 0 || lead.act.item.is_by_subagent;
     let latest = asks(entries, at).next();
     let mut requests =
         asks(entries, at).filter(|&index| words(&entries[index]).is_some_and(|words| !is_go_ahead(words)));
@@ -157,24 +157,30 @@ fn tell(store: &Store, entries: &[Entry], at: usize, lead: &Lead) -> Story {
     let end = (at + 1..entries.len()).find(|&index| {
         entries[index].starts_a_turn() && !matches!(entries[index].body, Body::Typed(Typed::MidTurn, _))
     });
-    let subagent = (lead.act.item.file > 0).then(|| {
-        transcript::load(store, Place { session: lead.act.session, file: lead.act.item.file, line: None }, DETAIL).ok()
-    });
+    let Held { session, item: act, .. } = lead.act;
+    let subagent =
+        (act.file > 0).then(|| transcript::load_speech(store, Place { session: *session, file: act.file, line: None }));
+    // A prompt that was typed again after an interrupt adds nothing to its second version.
+    let opening = |index: usize| text_at(Some(index)).map(|words| words.chars().take(TERSE / 2).collect::<String>());
+    let earlier =
+        request.filter(leans_on_another).and_then(|request| requests.find(|&index| opening(index) != opening(request)));
     let scene = Scene {
+        preceding: earlier
+            .and_then(|earlier| entries[earlier..start].iter().rfind(|entry| matches!(entry.body, Body::Reply(_)))),
         entries: &entries[start..end.unwrap_or(entries.len())],
         at: at - start,
         approved_at: approval
             .filter(|&index| text_at(Some(index)).is_some_and(|words| !is_nudge(&words)))
             .map(|index| index - start),
         plan: plan.and_then(|index| accepted_plan(&entries[index])),
-        subagent: subagent.as_ref().and_then(Option::as_ref).map(|subagent| subagent.entries.as_slice()),
+        subagent: subagent.as_ref().map(|subagent| subagent.entries.as_slice()),
         lead,
     };
     Story {
         file: 0,
-        line: anchor.line,
+        line: if is_delegated { anchor.line } else { act.line },
         project: None,
-        earlier: text_at(request.filter(leans_on_another).and_then(|_| requests.next())),
+        earlier: text_at(earlier),
         request: text_at(request).or_else(|| request_behind_plan(store, scene.plan?)).or_else(|| text_at(approval)),
         approval: text_at(approval),
         decisions: entries[start..=at].iter().flat_map(decisions).collect(),
@@ -194,8 +200,7 @@ fn accepted_plan(entry: &Entry) -> Option<&str> {
 /// that, the plan's title is all that the person is known to have asked for.
 fn request_behind_plan(store: &Store, plan: &str) -> Option<String> {
     let asked = || {
-        let planning =
-            transcript::load(store, store.find(log::planning_session(plan)?).ok()?, Detail::default()).ok()?;
+        let planning = transcript::load_speech(store, store.find(log::planning_session(plan)?).ok()?);
         let planned_at =
             planning.entries.iter().rposition(|entry| entry.call().is_some_and(|call| call.plan.is_some()))?;
         asks(&planning.entries, planned_at)
@@ -203,7 +208,7 @@ fn request_behind_plan(store: &Store, plan: &str) -> Option<String> {
             .find(|words| !is_go_ahead(words))
             .cloned()
     };
-    asked().or_else(|| Some(format!("Implement the plan: {}", log::gist(Injection::Plan, plan))))
+    asked().or_else(|| Some(log::gist(Injection::Plan, plan).to_owned()))
 }
 
 fn decisions(entry: &Entry) -> Vec<Decision> {

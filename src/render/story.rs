@@ -13,6 +13,7 @@ const LABEL_WIDTH: usize = 12;
 /// In columns, for each quotation. `show` has the rest.
 const LONGEST_QUOTE: usize = 480;
 const DECISIONS_SHOWN: usize = 3;
+const LIST_LINES: usize = 7;
 const DIFF_LINES: usize = 8;
 
 /// One match, cleaned and masked. It is also the JSON of `why`.
@@ -79,7 +80,7 @@ fn story(view: &StoryView, focus: Option<&str>, clock: &Clock, width: Option<usi
         format!("\n{}  {}{}\n", paint(style::BOLD, &when), paint(style::ACCENT, &project), paint(style::DIM, &branch));
 
     let or_missing = |words: &str| {
-        if words.is_empty() { paint(style::DIM, "(nothing in the log)") } else { quote(words, LONGEST_QUOTE) }
+        if words.is_empty() { paint(style::DIM, "(nothing in the log)") } else { passage(words) }
     };
     out.extend(
         view.earlier_request.iter().map(|words| row("Earlier", style::PERSON, &quote(words, LONGEST_QUOTE / 2))),
@@ -91,11 +92,13 @@ fn story(view: &StoryView, focus: Option<&str>, clock: &Clock, width: Option<usi
             "answer" => "You chose",
             _ => "You said",
         };
-        out += &row(
-            label,
-            style::PERSON,
-            &quote(&decision.detail.replacen('\n', ": ", usize::from(decision.kind == "plan")), LONGEST_QUOTE),
-        );
+        // With no prompt before it, the plan's title has stood for the request.
+        let words = decision
+            .detail
+            .strip_prefix(&view.request)
+            .and_then(|rest| rest.strip_prefix('\n'))
+            .unwrap_or(&decision.detail);
+        out += &row(label, style::PERSON, &passage(words));
     }
     out += &row(
         "Claude",
@@ -113,6 +116,16 @@ fn story(view: &StoryView, focus: Option<&str>, clock: &Clock, width: Option<usi
 
 fn quote(words: &str, columns: usize) -> String {
     text::head(&text::one_line(words), columns).replace("**", "")
+}
+
+/// As [`quote`], but a short list keeps its lines.
+fn passage(words: &str) -> String {
+    let lines: Vec<String> =
+        words.lines().map(|line| quote(line, usize::MAX)).filter(|line| !line.is_empty()).collect();
+    match lines.len() <= LIST_LINES {
+        true => text::head(&lines.join("\n"), LONGEST_QUOTE).into_owned(),
+        false => quote(words, LONGEST_QUOTE),
+    }
 }
 
 /// A few changed lines, around `focus` if they hold it, without the indent that they share.

@@ -117,7 +117,11 @@ impl<'a> FileSearch<'_, 'a> {
         let mut sampled = self.pass.sampled.to_vec();
         monitor.read(&self.file.path, self.pass.sieve, |event| {
             self.see(event, &mut sampled);
-            Next::Match
+            if self.pass.roles.contains(&Role::Tool) || sampled.contains(&Role::Tool) {
+                Next::Match
+            } else {
+                Next::MatchInSpeech
+            }
         });
         // Only the whole queue says whether such text was delivered, withdrawn or is the only copy.
         if !self.enqueued.is_empty() {

@@ -1,11 +1,12 @@
 //! Events into entries.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
 use anyhow::{Result, bail, ensure};
 
 use super::{Body, Call, CallResult, Entry, Transcript, subagents};
-use crate::log::{Event, Injection, Next, Part, Queue, Sieve, ToolCall, ToolResult, Typed};
+use crate::log::{Event, Injection, Needles, Next, Part, Queue, Sieve, ToolCall, ToolResult, Typed};
 use crate::store::{Facts, Place, Store};
 use crate::time::Time;
 
@@ -18,13 +19,37 @@ pub struct Detail {
 }
 
 pub fn load(store: &Store, place: Place, detail: Detail) -> Result<Transcript> {
+    build(store, place, detail, &Sieve::EVERY_LINE, |_| Next::Line)
+}
+
+/// What was said and thought, and only those calls that bear on it: plans, subagents, questions and refusals.
+pub fn load_speech(store: &Store, place: Place) -> Transcript {
+    static SPEECH: LazyLock<Sieve> = LazyLock::new(|| Needles::default().conversation().labels().sieve());
+    let next = |builder: &Builder| {
+        let is_awaited = |&(thread, index, _): &(usize, usize, bool)| {
+            builder.threads[thread][index].call().is_some_and(|call| call.plan.is_some() || call.brief.is_some())
+        };
+        // An inline subagent's lines are told apart by their parents, so none may be missed.
+        let needs_all = builder.threads.len() > 1 || builder.facts.heading.project.is_none();
+        if needs_all || builder.open_calls.values().any(is_awaited) { Next::Line } else { Next::MatchInSpeech }
+    };
+    build(store, place, Detail { tools: false, thinking: true }, &SPEECH, next).unwrap_or_default()
+}
+
+fn build(
+    store: &Store,
+    place: Place,
+    detail: Detail,
+    sieve: &Sieve,
+    next: impl Fn(&Builder) -> Next,
+) -> Result<Transcript> {
     let file = store.file(place);
     let mut builder =
         Builder { detail, revealed: place.line, is_subagent_file: file.agent.is_some(), ..Builder::default() };
     builder.threads.push(Vec::new());
-    let report = store.monitor.read(&file.path, &Sieve::EVERY_LINE, |event| {
+    let report = store.monitor.read(&file.path, sieve, |event| {
         builder.see(event);
-        Next::Line
+        next(&builder)
     });
     if let Some(cause) = report.not_json_lines() {
         store.monitor.findings().reports.remove(&file.path);

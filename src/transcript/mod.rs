@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-pub use builder::{Detail, load};
+pub use builder::{Detail, load, load_speech};
 
 use crate::log::{Edit, Injection, Outcome, Typed};
 use crate::store::{Facts, Place, Store};
@@ -56,6 +56,7 @@ pub struct Call {
     pub plan: Option<String>,
     pub subagent: Option<Start>,
     pub result: Option<CallResult>,
+    /// What the call asked of a subagent.
     brief: Option<String>,
 }
 

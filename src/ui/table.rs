@@ -115,8 +115,9 @@ impl Table {
             let can_give = |at: &usize| {
                 matches!(self.columns[*at].layout, Layout::KeepStart | Layout::KeepEnd) && widths[*at] > NARROWEST
             };
-            // A path says more than a name of the same length, so it gives later.
-            let weight = |at: &usize| widths[*at] * if self.columns[*at].layout == Layout::KeepEnd { 2 } else { 3 };
+            // The first column that can give is the one that says most, so it gives last.
+            let first = (0..count).find(can_give);
+            let weight = |at: &usize| widths[*at] * if Some(*at) == first { 2 } else { 3 };
             let Some(at) = (0..count).filter(can_give).max_by_key(weight) else { break };
             widths[at] -= 1;
         }

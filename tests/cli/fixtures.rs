@@ -8,8 +8,13 @@ use crate::support::*;
 /// The output with this machine's path and shell taken out.
 pub fn on_fixtures(args: &[&str]) -> String {
     let home = project_folder().join("fixtures").join("home");
-    let output =
-        run(Sandbox::new().command(args).env("HOME", &home).env("USERPROFILE", &home).current_dir(project_folder()));
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(args);
+    if args.contains(&"doctor") {
+        // Expiry goes by modification times, and those of a checkout are anything after this.
+        command.env("CCLOG_NOW", "1970-01-01T00:00:00Z");
+    }
+    let output = run(command.env("HOME", &home).env("USERPROFILE", &home).current_dir(project_folder()));
     let text = (output.out + &output.err).replace(arg(&home), "/home/demo").replace("~\\", "~/");
     text.split_once("\nResume with:").map_or(text.clone(), |(conversation, _)| conversation.to_owned())
 }
