@@ -13,7 +13,7 @@ use crate::text::pattern;
 pub(super) const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
 pub(super) const PLAN_TOOLS: [&str; 2] = ["ExitPlanMode", "exit_plan_mode"];
 pub(super) const AGENT_TOOLS: [&str; 2] = ["Task", "Agent"];
-pub(super) const REFUSAL: &str = "The user doesn't want to proceed";
+pub(super) const REFUSALS: [&str; 2] = ["The user doesn't want to proceed", "The user doesn’t want to proceed"];
 pub(super) const ANSWERED: [&str; 3] =
     ["User has answered your question", "Your questions have been answered", "The user answered: "];
 /// The input that says most about a call, best first.
@@ -77,6 +77,17 @@ impl<'e> ToolCall<'e> {
             pattern(r"(?-u:\b)git(?:\.exe)? [^|;&\n]*?(?-u:\b)(?:commit|cherry-pick|revert|merge|rebase)(?:\s|$)")
         });
         self.shell_command().filter(|command| COMMITS.is_match(command))
+    }
+
+    /// The subject that the command gives to `git commit`, as far as it can be read off.
+    pub fn commit_subject(&self) -> Option<String> {
+        static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r#"git [^|;&\n]*?commit [^|;&\n]*?(?:(?:<<-? ?['"]?[A-Za-z_]+['"]?|@['"])[^\n]*\n\s*([^\n]+)|-[a-z]*m ?(?:"([^"$\n][^"\n]*)|'([^'\n]+)))"#,
+            )
+        });
+        let command = self.commit_command()?;
+        Some(SUBJECT.captures(&command)?.iter().skip(1).flatten().next()?.as_str().to_owned())
     }
 
     /// The plan that the call asks the person to accept.
@@ -143,7 +154,7 @@ impl<'e> ToolResult<'e> {
     pub fn outcome(&self) -> Outcome {
         if self.is_error() {
             let output = self.output();
-            return match output.starts_with(REFUSAL) {
+            return match REFUSALS.iter().any(|refusal| output.starts_with(refusal)) {
                 true => Outcome::Refused { feedback: self.feedback(&output) },
                 false => Outcome::Failed,
             };

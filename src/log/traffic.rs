@@ -7,14 +7,14 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::sieve::ESCAPED_NAME;
-use super::tool::{AGENT_TOOLS, ANSWERED, PLAN_TOOLS, REFUSAL};
+use super::tool::{AGENT_TOOLS, ANSWERED, PLAN_TOOLS, REFUSALS};
 
 /// Anything that could make a line more than that. An ordinary line has one of them, its own
 /// `message`; a second `message` is another record, glued on.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let names = ["answers", "queued_command", "queue-operation", "local_command", "summary", "relocated"];
     let strings = names.iter().chain(&PLAN_TOOLS).chain(&AGENT_TOOLS).map(|name| format!("\"{name}\""));
-    let phrases = ANSWERED.iter().chain(&[REFUSAL]).map(|phrase| regex::escape(phrase));
+    let phrases = ANSWERED.iter().chain(&REFUSALS).map(|phrase| regex::escape(phrase));
     let others = [r#""(?:message|text|thinking)"[ \t\r]*:"#, "-title\"", ESCAPED_NAME].map(String::from);
     Regex::new(&strings.chain(phrases).chain(others).collect::<Vec<_>>().join("|"))
         .expect("a built-in pattern is valid")

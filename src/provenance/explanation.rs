@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::story::Lead;
 use crate::log::{self, DiffLine, Injection};
-use crate::text::pattern;
+use crate::text::{self, pattern};
 use crate::transcript::{Body, Entry};
 
 /// In bytes. A longer paragraph is taken a line at a time.
@@ -126,7 +126,7 @@ pub fn summary_of_plan(plan: &str) -> String {
 fn passages(markdown: &str) -> Vec<String> {
     let mut paragraphs = vec![String::new()];
     let mut in_code = false;
-    for line in markdown.lines().map(str::trim) {
+    for line in text::nfc(markdown).lines().map(str::trim) {
         let is_fence = line.starts_with("```");
         in_code ^= is_fence;
         let last = paragraphs.len() - 1;

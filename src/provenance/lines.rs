@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use crate::log::{DiffLine, Edit};
+use crate::text;
 
 /// A shorter piece of a line occurs by chance.
 const SHORTEST_FRAGMENT: usize = 8;
@@ -11,6 +12,7 @@ const DISTINCTIVE: usize = 16;
 
 /// Without white space, the choice of quotes and the punctuation at its end.
 pub fn squeeze(line: &str) -> String {
+    let line = text::nfc(line);
     let kept = line.chars().filter(|c| !c.is_whitespace() && *c != '\u{feff}').map(|c| if c == '\'' { '"' } else { c });
     kept.collect::<String>().trim_end_matches([',', ';']).to_owned()
 }

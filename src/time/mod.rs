@@ -19,8 +19,9 @@ pub const DAY: i64 = 24 * HOUR;
 pub struct Time(i64);
 
 impl Time {
+    /// Also takes the looser spellings that other writers use, such as `+0900`. A zone is required.
     pub fn parse(rfc3339: &str) -> Option<Time> {
-        let time = DateTime::parse_from_rfc3339(rfc3339).ok()?;
+        let time = DateTime::parse_from_rfc3339(rfc3339).or_else(|_| rfc3339.parse()).ok()?;
         Some(Time(time.timestamp_millis()))
     }
 

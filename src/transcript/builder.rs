@@ -26,7 +26,7 @@ pub fn load(store: &Store, place: Place, detail: Detail) -> Result<Transcript> {
 pub fn load_speech(store: &Store, place: Place) -> Transcript {
     static SPEECH: LazyLock<Sieve> = LazyLock::new(|| Needles::default().conversation().labels().sieve());
     let next = |builder: &Builder| {
-        let is_awaited = |&(thread, index, _): &(usize, usize, bool)| {
+        let is_awaited = |&(thread, index): &(usize, usize)| {
             builder.threads[thread][index].call().is_some_and(|call| call.plan.is_some() || call.brief.is_some())
         };
         // An inline subagent's lines are told apart by their parents, so none may be missed.
@@ -75,8 +75,8 @@ struct Builder {
     /// The main thread, then each inline subagent.
     threads: Vec<Vec<Entry>>,
     thread_of_event: HashMap<u64, usize>,
-    /// Where each call that awaits its result is, and whether it may make a commit.
-    open_calls: HashMap<String, (usize, usize, bool)>,
+    /// The thread and the entry of each call that awaits its result.
+    open_calls: HashMap<String, (usize, usize)>,
     seen: HashSet<u64>,
     /// When the latest prompt that follows each event was sent.
     prompt_after: HashMap<u64, Option<Time>>,
@@ -90,7 +90,11 @@ impl Builder {
         self.last_line = event.line;
         let revealed = self.revealed == Some(event.line);
         let thread = self.thread_of(event);
-        let parts = event.parts();
+        let mut parts = event.parts();
+        // `doctor` refers to lines of every type.
+        if revealed && parts.is_empty() && event.enqueued_prompt().is_none() {
+            parts.push(Part::Injected(Injection::Other, event.all_text()));
+        }
         if parts.is_empty() || (event.id().is_some_and(|id| !self.seen.insert(id)) && !revealed) {
             return;
         }
@@ -136,7 +140,7 @@ impl Builder {
     fn open(&mut self, call: &ToolCall, thread: usize, revealed: bool) -> Call {
         let in_full = revealed || self.detail.tools;
         let id = call.id().into_owned();
-        self.open_calls.insert(id.clone(), (thread, self.threads[thread].len(), call.commit_command().is_some()));
+        self.open_calls.insert(id.clone(), (thread, self.threads[thread].len()));
         let edit = call.edit(|_| true);
         Call {
             id,
@@ -146,6 +150,7 @@ impl Builder {
             edit,
             plan: call.plan().map(String::from),
             brief: call.brief().map(|brief| brief.trim().to_owned()),
+            commit_subject: call.commit_command().map(|_| call.commit_subject()),
             ..Call::default()
         }
     }
@@ -154,7 +159,7 @@ impl Builder {
     fn close(&mut self, result: &ToolResult, event: &Event, revealed: bool) -> Option<Call> {
         let mut orphan = Call { name: "(call not in the log)".into(), ..Call::default() };
         let open = self.open_calls.remove(&*result.call_id());
-        let call = match open.map(|(thread, index, _)| &mut self.threads[thread][index].body) {
+        let call = match open.map(|(thread, index)| &mut self.threads[thread][index].body) {
             Some(Body::Call(call)) => call,
             _ => &mut orphan,
         };
@@ -172,7 +177,7 @@ impl Builder {
                 .then(|| result.output().into_owned()),
             saved_output: result.saved_output(),
             media: result.media(),
-            commits: if open.is_some_and(|(.., may_commit)| may_commit) { result.commits() } else { Vec::new() },
+            commits: call.commit_subject.as_ref().map_or(Vec::new(), |subject| commits(result, subject.as_deref())),
             agent_id: result.agent_id().map(String::from),
         });
         open.is_none().then_some(orphan)
@@ -193,5 +198,15 @@ impl Builder {
         }));
         entries.sort_by_key(|entry| entry.line);
         Transcript { facts: self.facts.finish(), entries, inline: self.threads }
+    }
+}
+
+/// `git commit --quiet` prints no hash, but its subject is in the command.
+fn commits(result: &ToolResult, subject: Option<&str>) -> Vec<(String, String)> {
+    match (result.commits(), subject) {
+        (printed, Some(subject)) if printed.is_empty() && !result.is_error() => {
+            vec![("(no hash)".into(), subject.into())]
+        }
+        (printed, _) => printed,
     }
 }

@@ -56,6 +56,8 @@ pub struct Call {
     pub plan: Option<String>,
     pub subagent: Option<Start>,
     pub result: Option<CallResult>,
+    /// Set if the call has git commit. The subject itself may be unknown.
+    commit_subject: Option<Option<String>>,
     /// What the call asked of a subagent.
     brief: Option<String>,
 }

@@ -60,6 +60,14 @@ fn expiry_follows_each_roots_period_and_what_other_roots_hold() {
 }
 
 #[test]
+fn a_secret_outside_the_conversation_can_be_seen_at_its_reference() {
+    let attachment = json!({"attachment": {"type": "file", "content": "PASSWORD=plum-4821"}});
+    let sandbox = Sandbox::with(&[&Log::new(1).chat().event("attachment", attachment)]);
+    let report = sandbox.json(&["doctor"]);
+    assert!(sandbox.text(&["show", report["secrets"][0]["ref"].as_str().unwrap()]).contains("plum-4821"));
+}
+
+#[test]
 fn the_report_holds_no_secret_path_or_conversation() {
     let log = Log::new(1)
         .chat()

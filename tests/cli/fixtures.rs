@@ -16,7 +16,7 @@ pub fn on_fixtures(args: &[&str]) -> String {
     }
     let output = run(command.env("HOME", &home).env("USERPROFILE", &home).current_dir(project_folder()));
     let text = (output.out + &output.err).replace(arg(&home), "/home/demo").replace("~\\", "~/");
-    text.split_once("\nResume with:").map_or(text.clone(), |(conversation, _)| conversation.to_owned())
+    regex::Regex::new("\n.*Resume with:.*\n.*\n").unwrap().replace(&text, "").into_owned()
 }
 
 #[test]
@@ -67,6 +67,6 @@ fn colour_adds_styles_and_nothing_else() {
         let [coloured, plain] =
             ["--color=always", "--color=auto"].map(|flag| on_fixtures(&[command, &[flag]].concat()));
         assert!(coloured.contains('\x1b') && !plain.contains('\x1b'), "{command:?}");
-        assert!(anstream::adapter::strip_str(&coloured).to_string().starts_with(&plain), "{command:?}");
+        assert!(anstream::adapter::strip_str(&coloured).to_string() == plain, "{command:?}");
     }
 }

@@ -50,6 +50,7 @@ fn every_way_of_saving_a_log_reads_as_the_clean_one() {
             "escapes",
             text.replace('梅', "\\u6885").replace("assistant", "\\u0061ssistant").replace("Edit", "Edi\\u0074").into(),
         ),
+        ("another time spelling", text.replace("T07:", "T16:").replace(".000Z", "+0900").into()),
         ("no last newline", text.trim_end().into()),
     ] {
         assert_eq!(answers(bytes), clean, "{name}");
@@ -114,6 +115,7 @@ fn no_control_character_reaches_the_output() {
     );
     let sandbox =
         Sandbox::with(&[&log.edit(&format!("/{hostile}/a.rs"), "a", hostile).state(json!({"type": hostile}))]);
+    let own_codes = regex::Regex::new("\x1b\\[[0-9]+m|\r?\n").unwrap();
     let commands = [
         "sessions",
         "sessions --csv",
@@ -132,10 +134,7 @@ fn no_control_character_reaches_the_output() {
         "doctor",
     ]) {
         let output = sandbox.run(&args.split(' ').chain(["--color=always"]).collect::<Vec<_>>()).expect(0);
-        let text = regex::Regex::new("\x1b\\[[0-9]+m|\r?\n")
-            .unwrap()
-            .replace_all(&(output.out + &output.err), "")
-            .into_owned();
+        let text = own_codes.replace_all(&(output.out + &output.err), "").into_owned();
         assert!(!text.contains(|c: char| c.is_control() || c == '\u{202e}'), "{args}: {text:?}");
     }
 }

@@ -115,3 +115,17 @@ fn output_never_replaces_a_log() {
     }
     assert_eq!(std::fs::read_to_string(sandbox.dir.join("log.txt")).unwrap(), Log::new(1).chat().text());
 }
+
+#[test]
+fn commits_are_listed_whether_or_not_they_printed_a_hash() {
+    let shell = |log: Log, command: &str, output: &str| log.tool("Bash", json!({"command": command}), output);
+    let log = shell(Log::new(1).user("go"), "git commit -am x", "[main 1a2b3c4] Printed");
+    let log = shell(log, "git add . && git commit -q -m \"$(cat <<'EOF'\nQuiet\n\nBody\nEOF\n)\"", "");
+    let log = shell(shell(log, "git commit -qm 'Short'", ""), "cat old.log", "[main 9f8e7d6] Only read");
+    let page =
+        Sandbox::with(&[&log.failed("Bash", json!({"command": "git commit -m 'Failed'"}))]).text(&["show", "0101"]);
+    assert!(
+        page.contains("Commits   1a2b3c4 Printed\n          (no hash) Quiet\n          (no hash) Short\n\n"),
+        "{page}"
+    );
+}

@@ -181,6 +181,16 @@ fn a_go_ahead_leads_back_to_the_request_and_the_proposal() {
 }
 
 #[test]
+fn decomposed_japanese_gives_the_same_story() {
+    let log = Log::new(1)
+        .user("直して")
+        .reply("遅いのて\u{3099}再試行します。")
+        .edit("/shop/src/pay.py", BASE, RETRY)
+        .reply("終わりました。");
+    assert_eq!(story(&[&log], &["explanation"]), json!(["遅いので再試行します。"]));
+}
+
+#[test]
 fn narration_is_no_explanation_but_the_closing_reply_is() {
     let log = Log::new(1).user("端数を直して").reply("Now let me edit the file.").edit("/shop/src/pay.py", BASE, RETRY);
     assert_eq!(story(&[&log], &["request", "explanation"]), json!(["端数を直して", ""]));
