@@ -67,6 +67,8 @@ impl Repo {
         let hash = match verified {
             Err(error) if error.to_string().contains("ambiguous") => return Err(error),
             Err(_) => return Ok(None),
+            // `^HEAD` excludes a commit, and names none.
+            Ok(hash) if hash.starts_with('^') => return Ok(None),
             Ok(hash) => hash.trim().to_owned(),
         };
         let facts = git(

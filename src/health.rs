@@ -1,13 +1,13 @@
 //! What could make an answer wrong or a log disappear, and which sessions hold secrets.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use crate::log::{self, Event, Next, Report, Sieve};
 use crate::redact::{self, Kind};
-use crate::store::{LogFile, Root, Session, Store};
+use crate::store::{LogFile, Root, Session, Store, layout};
 use crate::time::{DAY, Time};
 use crate::{file, text};
 
@@ -43,6 +43,8 @@ struct FileHealth {
     unknown_blocks: BTreeMap<String, u64>,
     /// The line of each value's first occurrence.
     secrets: BTreeMap<(Kind, String), u64>,
+    /// Each with the line that names it, once one has.
+    saved_outputs: Vec<(PathBuf, Option<u64>)>,
 }
 
 impl FileHealth {
@@ -53,27 +55,45 @@ impl FileHealth {
             *self.unknown_types.entry(name.into_owned()).or_default() += 1;
         }
         event.unknown_blocks().for_each(|name| *self.unknown_blocks.entry(name.into_owned()).or_default() += 1);
-        let text = event.all_text();
-        let text = text::clean(&text);
+        self.note_secrets(&event.all_text(), event.line);
+        for (path, line) in self.saved_outputs.iter_mut().filter(|(_, line)| line.is_none()) {
+            *line = event.mentions(&path.file_name().unwrap_or_default().to_string_lossy()).then_some(event.line);
+        }
+    }
+
+    fn note_secrets(&mut self, text: &str, line: u64) {
+        let text = text::clean(text);
         for found in redact::find_secrets(&text) {
-            self.secrets.entry((found.kind, text[found.span].to_owned())).or_insert(event.line);
+            self.secrets.entry((found.kind, text[found.span].to_owned())).or_insert(line);
+        }
+    }
+
+    /// A secret in a saved output is put down to the line that names the file, or else to the first.
+    fn read_saved_outputs(&mut self, store: &Store) {
+        for (path, line) in std::mem::take(&mut self.saved_outputs) {
+            match std::fs::read(&path) {
+                Ok(bytes) => self.note_secrets(&String::from_utf8_lossy(&bytes), line.unwrap_or(1)),
+                Err(error) => store.monitor.could_not_read(&path, &error),
+            }
         }
     }
 }
 
 pub fn examine(store: &Store, now: Time) -> Health<'_> {
     let scanned = store.scan(&store.everything(), |_, file| {
-        let mut health = FileHealth::default();
+        let saved_outputs = layout::saved_outputs(&file.path).into_iter().map(|path| (path, None)).collect();
+        let mut health = FileHealth { saved_outputs, ..FileHealth::default() };
         health.report = store.monitor.read(&file.path, &Sieve::EVERY_LINE, |event| {
             health.see(event);
             Next::Line
         });
+        health.read_saved_outputs(store);
         health
     });
     let mut health = Health { files: scanned.len(), expiring: expiring(store, now), ..Health::default() };
     let mut seen = BTreeSet::new();
     for scanned in scanned {
-        let (session, FileHealth { report, events, unknown_types, unknown_blocks, secrets }) =
+        let (session, FileHealth { report, events, unknown_types, unknown_blocks, secrets, .. }) =
             (&store.sessions[scanned.session], scanned.value);
         health.events += events;
         add(&mut health.unknown_types, unknown_types);

@@ -89,11 +89,14 @@ fn check_destination(live: &[&Root], archive: &Path) -> Result<()> {
     // In this order: another run writes the marker first and `projects` after it.
     let looks_live =
         client_files.iter().any(|name| archive.join(name).exists()) && !archive.join(ARCHIVE_MARKER).is_file();
-    let is_inside =
-        live.iter().any(|root| archive == root.path || archive.starts_with(path::resolve(&root.projects())));
+    let overlaps = |root: &&Root| {
+        archive.starts_with(&root.path)
+            || archive.starts_with(path::resolve(&root.projects()))
+            || root.path.starts_with(archive)
+    };
     ensure!(
-        !looks_live && !is_inside,
-        "{} is, or lies in, a folder that Claude Code cleans up. Choose another",
+        !looks_live && !live.iter().any(overlaps),
+        "{} is, holds or lies in a folder that Claude Code cleans up. Choose another",
         archive.display()
     );
     Ok(())
@@ -138,7 +141,7 @@ impl Archiver<'_> {
 
     fn take(&mut self, source: &Source) -> io::Result<()> {
         let path = source.path();
-        let mut step = if self.is_untouched(source)? { Step::Nothing } else { self.decide(source, &path)? };
+        let mut step = self.decide(source, &path)?;
         let mut snapshot = None;
         if let Some(folder) = self.folder.as_ref().filter(|_| !matches!(step, Step::Nothing)) {
             // Decided again on the very bytes that will be stored: the log may have changed meanwhile.
@@ -187,12 +190,6 @@ impl Archiver<'_> {
 
     fn is_own(&self, source: &Source) -> bool {
         self.manifest.origin(&source.relative).as_deref() == Some(source.root)
-    }
-
-    /// Spares an hourly run from reading every log again.
-    fn is_untouched(&self, source: &Source) -> io::Result<bool> {
-        let stamp = |path: &Path| path.metadata().and_then(|metadata| Ok((metadata.len(), metadata.modified()?)));
-        Ok(self.is_own(source) && stamp(&self.content(&source.relative)).ok() == Some(stamp(&source.path())?))
     }
 
     /// Looks through `name`, `name.1`, `name.2` and so on for a copy that `bytes` continues or repeats.

@@ -106,6 +106,7 @@ impl<'u> App<'u> {
             "-o {}: that is a log's name or place, and cclog never writes one",
             output.display()
         );
+        ensure!(target.parent().is_none_or(Path::is_dir), "-o {}: no such folder", output.display());
         let written = match typed.metadata() {
             // A device or a pipe is written to, not replaced.
             Ok(existing) if !existing.is_file() => std::fs::write(&typed, content),

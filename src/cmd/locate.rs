@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{App, Run, Status};
 use crate::log::Concern;
 use crate::path;
-use crate::store::Source;
+use crate::store::{Place, Source, Store, layout};
 use crate::summary::{self, Folder, RootSummary};
 use crate::text::{self, counted, grouped};
 use crate::ui::style::{self, paint};
@@ -35,8 +35,7 @@ impl Run for Locate {
             Some(typed) if names_a_folder(typed) => folders(app, typed),
             Some(typed) => {
                 let (store, place) = app.open(typed, &[])?;
-                let path = store.file(place).path.to_string_lossy();
-                app.answer(|| json!({"path": path}), || format!("{}\n", text::clean(&path)))
+                transcript(app, &store, place)
             }
         }
     }
@@ -45,8 +44,13 @@ impl Run for Locate {
 /// The folder may be gone, or be another machine's.
 fn names_a_folder(typed: &str) -> bool {
     let path = path::expand(Path::new(typed));
-    let names_a_log = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"));
-    path.is_dir() || (typed.contains(['/', '\\']) && !path.is_file() && !names_a_log)
+    path.is_dir()
+        || (typed.contains(['/', '\\']) && !path.is_file() && layout::transcript_stem(Place::split(typed).0).is_none())
+}
+
+fn transcript(app: &App, store: &Store, place: Place) -> Result<Status> {
+    let path = store.file(place).path.to_string_lossy();
+    app.answer(|| json!({"path": path}), || format!("{}\n", text::clean(&path)))
 }
 
 fn roots(app: &App) -> Result<Status> {
@@ -101,7 +105,10 @@ fn roots_table(app: &App, roots: &[RootSummary]) -> String {
         None if app.request.home.is_some() || !app.request.roots.is_empty() => {
             "CLAUDE_CONFIG_DIR is ignored under --home and --root.".into()
         }
-        None => "CLAUDE_CONFIG_DIR selects none of these, so Claude Code writes to ~/.claude.".into(),
+        None if std::env::var_os("CLAUDE_CONFIG_DIR").is_some_and(|value| !value.is_empty()) => {
+            "CLAUDE_CONFIG_DIR selects none of these.".into()
+        }
+        None => "CLAUDE_CONFIG_DIR is not set, so Claude Code writes to ~/.claude.".into(),
     };
     format!("{}\n{}", table.render(app.ui.width), style::footnote(&note, app.ui.width))
 }
@@ -109,6 +116,10 @@ fn roots_table(app: &App, roots: &[RootSummary]) -> String {
 fn folders(app: &App, typed: &str) -> Result<Status> {
     let store = app.store(&[Concern::Projects])?;
     let folders = summary::folders_of(&store, &path::spellings(typed));
+    // A folder that merely shares its name with an id must not break `$(cclog locate 8a0a)`.
+    if let Some(place) = folders.is_empty().then(|| store.find(typed).ok()).flatten() {
+        return transcript(app, &store, place);
+    }
     let as_json = |folder: &Folder| json!({"path": folder.path.to_string_lossy(), "project": folder.project, "sessions": folder.sessions});
     // Not a table: these paths are for copying, so they are never cut.
     let as_text = |folder: &Folder| {

@@ -141,8 +141,8 @@ impl Search {
         if results.hits.is_empty() && !self.regex {
             if self.words.iter().any(|word| word.trim().contains(' ')) {
                 app.ui.hint("words in quotes are one phrase; without the quotes they may stand apart");
-            } else if !self.sessions && (self.words.len() > 1 || self.words[0].trim().contains('\u{3000}')) {
-                app.ui.hint("--sessions finds words that are spread over several messages");
+            } else if !self.sessions {
+                app.ui.hint("--sessions also looks in titles, and finds words spread over several messages");
             }
         }
     }

@@ -13,7 +13,7 @@ use crate::log::Concern::{Branches, Edits, Projects, Text, Times, Titles, Tools}
 use crate::redact::Redactor;
 use crate::render::resume::{ConfigDir, Shell};
 use crate::render::{Block, Item, Page, PageBuilder, Speaker, html, markdown, terminal};
-use crate::store::{Place, Source, Store};
+use crate::store::{Place, Source, Store, layout};
 use crate::time::Time;
 use crate::transcript::{self, Detail, Outcomes, Transcript};
 use crate::ui::data;
@@ -119,9 +119,15 @@ impl Run for Show {
 
 impl Show {
     fn format(&self, app: &App) -> Result<Format> {
-        ensure!(!(app.json && self.format.is_some()), "--format and --json cannot be used together");
-        let by_extension = || Format::from_str(self.output.as_ref()?.extension()?.to_str()?, true).ok();
-        Ok(app.json.then_some(Format::Json).or(self.format).or_else(by_extension).unwrap_or(Format::Text))
+        let by_extension =
+            self.output.as_ref().and_then(|output| Format::from_str(output.extension()?.to_str()?, true).ok());
+        // JSON is not masked, so it must not pass for an export that is.
+        let is_for_sharing = matches!(by_extension, Some(Format::Md | Format::Html));
+        ensure!(
+            !(app.json && (self.format.is_some() || is_for_sharing)),
+            "--json cannot be used with --format, or with -o and a Markdown or HTML name"
+        );
+        Ok(app.json.then_some(Format::Json).or(self.format).or(by_extension).unwrap_or(Format::Text))
     }
 }
 
@@ -171,7 +177,12 @@ fn resume_advice(store: &Store, place: Place, transcript: &Transcript, redactor:
     };
     match store.root_of(main) {
         None => {
-            say("This file is in no config folder. To resume it, first copy it into one:", &[resume(&default_root)])
+            let copy = Shell::HOST
+                .copy(&main.path, &layout::folder_for(&default_root, project.as_deref().unwrap_or_default()));
+            say(
+                "This file is in no config folder. To resume it, name it by its session's id and copy it there:",
+                &[copy, resume(&default_root)],
+            )
         }
         Some(root) if !root.is_archive => say("Resume with:", &[resume(&root.path)]),
         // The client's cleanup would empty an archive that it was pointed at.

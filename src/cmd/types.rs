@@ -59,8 +59,12 @@ impl CensusJson<'_> {
 impl Run for Types {
     fn run(&self, app: &App) -> Result<Status> {
         app.rely_on(&[Concern::Text]);
-        let paths = self.inputs.iter().map(|typed| files(app, typed)).collect::<Result<Vec<_>>>()?.concat();
         let monitor = &*app.monitor;
+        let found = self
+            .inputs
+            .iter()
+            .filter_map(|typed| files(app, typed).map_err(|error| monitor.fail(format!("{error:#}"))).ok());
+        let paths: Vec<PathBuf> = found.flatten().collect();
         monitor.plan(paths.iter().filter_map(|path| Some(path.metadata().ok()?.len())).sum());
         let (mut census, mut read) = (Census::default(), 0);
         for counted in paths.par_iter().map(|path| count(path, monitor)).collect::<Vec<_>>() {

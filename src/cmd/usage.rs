@@ -172,5 +172,7 @@ impl Usage {
 
 fn incomplete(usage: &usage::Usage) -> Option<String> {
     let models = usage.unpriced.iter().cloned().reduce(|all, model| format!("{all}, {model}"))?;
-    Some(format!("The total is incomplete: a price is missing for {models}. Supply it with --prices."))
+    Some(format!(
+        "The total is incomplete: some replies of {models} need a rate that is not known. Supply it with --prices (for fast mode, as \"fast_multiplier\")."
+    ))
 }

@@ -10,7 +10,7 @@ use super::args::SelectionArgs;
 use super::{App, Run, Status};
 use crate::git::{Commit, Repo};
 use crate::log::{self, Concern};
-use crate::provenance::{self, FileTarget, Logs, Match};
+use crate::provenance::{self, FileTarget, Match};
 use crate::redact::Redactor;
 use crate::render::story::{self, Labelled, StoryView};
 use crate::store::Store;
@@ -64,19 +64,22 @@ impl Run for Why {
         let question = self.question()?;
         let selection = app.selection(&self.selection)?;
         let store = app.store(&[Concern::Text, Concern::Times, Concern::Projects, Concern::Tools, Concern::Edits])?;
-        let logs = Logs { store: &store, selection: &selection };
         let (mut answer, heading, focus) = match &question {
-            Question::File(file) => (provenance::explain_file(logs, file), self.target.clone(), None),
+            Question::File(file) => (provenance::explain_file(&store, file), self.target.clone(), None),
             Question::Line(file, number) => {
-                let (answer, line) = provenance::explain_line(logs, file, *number)?;
-                (answer, format!("{}  {line}", self.target), Some(line))
+                let (answer, line) = provenance::explain_line(&store, file, *number)?;
+                // Out of its file, a line of a private key cannot be told from any other.
+                let heading = if self.redact { self.target.clone() } else { format!("{}  {line}", self.target) };
+                (answer, heading, Some(line))
             }
             Question::Commit(repo, commit) => (
-                provenance::explain_commit(logs, repo, commit)?,
+                provenance::explain_commit(&store, repo, commit)?,
                 format!("{} {}", &commit.hash[..7], commit.subject),
                 None,
             ),
         };
+        let unselected = answer.matches.len();
+        answer.select(&store, &selection);
         answer.matches.truncate(self.limit.map_or(usize::MAX, |limit| limit as usize));
 
         let redactor = Redactor::new(self.redact);
@@ -94,7 +97,9 @@ impl Run for Why {
         };
         app.answer_at_length(|| WhyJson { matches: &views }, text)?;
         app.report_masking(&redactor);
-        if views.is_empty() {
+        if views.is_empty() && unselected > 0 {
+            app.ui.note(&format!("--project, --branch, --since or --until left out {}", counted(unselected, "match")));
+        } else if views.is_empty() {
             app.ui.note(&no_evidence(&question, &self.target));
         }
         if answer.namesakes > 0 && (views.is_empty() || app.ui.is_attended()) {
@@ -127,8 +132,11 @@ impl Why {
                 return Ok(Question::Line(FileTarget::new(path, folder.as_deref()), number));
             }
         }
-        let looks_like_a_commit =
-            self.commit || text::pattern(r"^(?:[0-9a-fA-F]{7,64}|HEAD)(?:[~^][0-9]*)*$").is_match(typed);
+        let looks_like_a_commit = self.commit
+            || text::pattern(
+                r"^(?:[0-9a-fA-F]{7,64}|HEAD)[~^]*$|[~^][0-9]+$|^\^|\^$|[0-9A-Za-z]\.\.\.?[0-9A-Za-z]|@\{",
+            )
+            .is_match(typed);
         match Repo::containing(folder.as_deref().unwrap_or(Path::new("."))) {
             Ok(repo) => match repo.commit(typed)? {
                 Some(commit) => Ok(Question::Commit(repo, commit)),

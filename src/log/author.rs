@@ -121,6 +121,16 @@ pub(super) fn is_human_origin(origin: Json) -> Option<bool> {
     origin.get("kind").text().map(|kind| kind == "human")
 }
 
+/// Newer clients put a tag on a line of its own around what the person pasted.
+pub(super) fn without_paste_tags(text: String) -> String {
+    let is_tag =
+        |line: &&str| line.trim_start_matches(['<', '/']).starts_with("pasted_content id=") && line.ends_with('>');
+    match text.contains("<pasted_content id=") {
+        true => text.lines().filter(|line| !is_tag(line)).collect::<Vec<_>>().join("\n"),
+        false => text,
+    }
+}
+
 /// What injected text is about, for a title or a one-line mention.
 pub fn gist(kind: Injection, text: &str) -> &str {
     let body = match kind {

@@ -110,6 +110,14 @@ impl Part<'_> {
             _ => None,
         }
     }
+
+    /// As [`Part::text`] for tools, but with the name of each input, by which a password is known.
+    pub fn tool_text_with_keys(&self) -> Option<String> {
+        match self {
+            Part::Call(call) => Some(format!("{}\n{}\n", call.name(), call.input())),
+            _ => self.text(Role::Tool).map(|text| format!("{text}\n")),
+        }
+    }
 }
 
 impl Event<'_> {
@@ -135,7 +143,7 @@ impl Event<'_> {
         parts.extend(match class {
             UserClass::ToolResult if text.is_empty() => None,
             UserClass::ToolResult => Some(self.mid_turn(text, !self.record.is_meta.is_true())),
-            UserClass::Human => Some(Part::Typed(Typed::Prompt, text)),
+            UserClass::Human => Some(Part::Typed(Typed::Prompt, author::without_paste_tags(text))),
             UserClass::Scripted => Some(Part::Typed(Typed::Scripted, text)),
             UserClass::Command => Some(command(&text)),
             UserClass::Interrupt => Some(Part::Interrupt),

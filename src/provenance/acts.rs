@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Logs;
 use crate::log::{Edit, Event, Needles, Next, Outcome, Part, ToolCall, ToolResult};
 use crate::path::{self, PathKey};
-use crate::store::Held;
+use crate::store::{Held, Store};
+use crate::time::Time;
 
 /// Enough of a hash to find it as git abbreviates it.
 pub const SHORT_HASH: usize = 7;
@@ -32,11 +32,12 @@ pub struct Shell {
     /// If the command has git make a commit.
     pub command: Option<String>,
     /// When the result came, if it did.
-    pub finished: Option<crate::time::Time>,
+    pub finished: Option<Time>,
     pub failed: bool,
     /// Whether the output announces the wanted commit as just made, or only mentions it.
     pub announced: bool,
     pub mentioned: bool,
+    pub announced_another: bool,
 }
 
 impl Act {
@@ -47,8 +48,7 @@ impl Act {
 
 /// The successful edits of files with one of the names in `paths`, and with a `hash`, the shell
 /// commands that may have made that commit. Oldest first.
-pub fn gather<'p>(logs: Logs, paths: impl IntoIterator<Item = &'p PathKey>, hash: Option<&str>) -> Vec<Held<Act>> {
-    let Logs { store, selection } = logs;
+pub fn gather<'p>(store: &Store, paths: impl IntoIterator<Item = &'p PathKey>, hash: Option<&str>) -> Vec<Held<Act>> {
     let names: BTreeSet<String> = paths.into_iter().map(|path| path.name().to_lowercase()).collect();
     let needles = Needles::default().edits();
     let sieve = if hash.is_some() { needles.shell_calls() } else { needles }.sieve();
@@ -68,7 +68,6 @@ pub fn gather<'p>(logs: Logs, paths: impl IntoIterator<Item = &'p PathKey>, hash
     });
     let mut acts: Vec<Held<Act>> = scanned.into_iter().flat_map(|file| file.value).collect();
     store.keep_originals(&mut acts, |_, _| {});
-    store.keep_selected(&mut acts, selection);
     acts.sort_by_key(|act| (act.time, act.session, act.item.line));
     acts
 }
@@ -139,7 +138,9 @@ impl Gatherer<'_> {
             Deed::Shell(shell) => {
                 let hash = self.hash.unwrap_or_default();
                 shell.mentioned = event.mentions(&hash[..SHORT_HASH]);
-                shell.announced = shell.mentioned && result.commits().iter().any(|(made, _)| hash.starts_with(made));
+                let made = if shell.mentioned || shell.command.is_some() { result.commits() } else { Vec::new() };
+                shell.announced = made.iter().any(|(made, _)| hash.starts_with(made));
+                shell.announced_another = !shell.announced && !made.is_empty();
                 shell.failed = result.is_error();
                 shell.finished = event.time;
                 (shell.announced || shell.command.is_some()) && !matches!(result.outcome(), Outcome::Refused { .. })

@@ -6,19 +6,16 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 
 use super::acts::{self, Act};
-use super::checkouts::{Checkouts, Kinship};
+use super::checkouts::{Checkouts, Kinship, KnownLines};
 use super::committing::{self, CLOCK_SLACK, Committing};
-use super::lines::{self, EditLines, squeeze};
+use super::lines::{self, EditLines, FEW_LINES, squeeze};
 use super::story::{self, Lead};
-use super::{Answer, Evidence, Logs, Match};
+use super::{Answer, Evidence, Match};
 use crate::git::{Commit, FileDiff, Repo};
 use crate::path::PathKey;
-use crate::store::Held;
+use crate::store::{Held, Store};
 use crate::text::counted;
 use crate::time::{DAY, HOUR, MINUTE};
-
-/// Fewer lines than this can match an old edit by chance.
-const FEW_LINES: usize = 3;
 
 /// What one session did towards the commit.
 #[derive(Default)]
@@ -28,6 +25,8 @@ struct Contribution<'a> {
     /// Its edits, each weighed by the lines that it wrote and the commit takes out again.
     reworked: Vec<Lead<'a>>,
     committing: Option<Committing<'a>>,
+    /// Whether more than a line or two says that it worked on this project.
+    is_this_project: bool,
 }
 
 fn lines_of(leads: &[Lead]) -> usize {
@@ -40,18 +39,18 @@ fn age(act: &Held<Act>, commit: &Commit) -> i64 {
 }
 
 /// Best first.
-pub fn explain_commit(logs: Logs, repo: &Repo, commit: &Commit) -> Result<Answer> {
-    Ok(Answer { matches: explain(logs, repo, commit, &repo.changes(commit)?), namesakes: 0 })
+pub fn explain_commit(store: &Store, repo: &Repo, commit: &Commit) -> Result<Answer> {
+    Ok(Answer { matches: explain(store, repo, commit, &repo.changes(commit)?), namesakes: 0 })
 }
 
 /// Only the turn that ran the command.
-pub(super) fn explain_committing(logs: Logs, repo: &Repo, commit: &Commit) -> Vec<Match> {
-    explain(logs, repo, commit, &[])
+pub(super) fn explain_committing(store: &Store, repo: &Repo, commit: &Commit) -> Vec<Match> {
+    explain(store, repo, commit, &[])
 }
 
-fn explain(logs: Logs, repo: &Repo, commit: &Commit, files: &[FileDiff]) -> Vec<Match> {
+fn explain(store: &Store, repo: &Repo, commit: &Commit, files: &[FileDiff]) -> Vec<Match> {
     let paths: Vec<PathKey> = files.iter().flat_map(|file| &file.paths).map(|path| PathKey::new(path)).collect();
-    let acts = acts::gather(logs, &paths, Some(&commit.hash));
+    let acts = acts::gather(store, &paths, Some(&commit.hash));
     let mut checkouts = Checkouts::of(repo);
     let mut sessions: BTreeMap<usize, Contribution> = BTreeMap::new();
     let total: usize = files.iter().map(|file| credit(file, &acts, commit, &mut checkouts, &mut sessions)).sum();
@@ -71,9 +70,9 @@ fn explain(logs: Logs, repo: &Repo, commit: &Commit, files: &[FileDiff]) -> Vec<
         session.committing.as_ref().is_some_and(|made| made.is_first_version) && !session.wrote.is_empty()
     };
     direct.sort_by_key(|session| Reverse((made_it(session), lines_of(&session.wrote))));
-    let mut matches: Vec<Match> = direct.iter().flat_map(|session| session.matches(logs, total, commit)).collect();
+    let mut matches: Vec<Match> = direct.iter().flat_map(|session| session.matches(store, total, commit)).collect();
     if matches.is_empty() {
-        matches.extend(reworked_match(logs, &others, commit));
+        matches.extend(reworked_match(store, &others, commit));
     }
     matches
 }
@@ -96,20 +95,28 @@ fn credit<'a>(
             edits.push((act, kinship, EditLines::of(edit)));
         }
     }
+    // Where only its lines can tie an edit to this project, at least one must.
+    let known = KnownLines::new(file.kept.iter().chain(&file.added).chain(&file.removed).map(String::as_str));
+    edits.retain(|(_, kinship, edit)| *kinship != Kinship::Unknown || known.agreement(&edit.seen).known > 0);
     // The last to write a line gets it. But after the commit was first made, an edit is more likely
     // later work than an amendment.
-    edits.sort_by_key(|(act, kinship, _)| Reverse((*kinship != Kinship::Unknown, age(act, commit) >= 0, act.time)));
+    edits.sort_by_key(|(act, kinship, _)| {
+        let (age, is_rewrite) = (age(act, commit), act.item.edit().is_some_and(|(_, edit)| lines::is_rewrite(edit)));
+        Reverse((*kinship, age >= 0, age <= DAY, (!is_rewrite).then_some(act.time), Reverse(act.time)))
+    });
 
     let (added, removed) = telling_lines(file);
     let mut shares = vec![(0, 0); edits.len()];
     let first = |test: &dyn Fn(&EditLines) -> bool| edits.iter().position(|(.., lines)| test(lines));
-    added.iter().filter_map(|line| first(&|edit| edit.wrote(line))).for_each(|at| shares[at].0 += 1);
-    removed.iter().filter_map(|line| first(&|edit| edit.erased.holds(line))).for_each(|at| shares[at].0 += 1);
+    let writers = added.iter().filter_map(|line| first(&|edit| edit.wrote(line) || edit.turned_into(line, &removed)));
+    let erasers = removed.iter().filter_map(|line| first(&|edit| edit.erased(line) || edit.turned_from(line, &added)));
+    writers.chain(erasers).for_each(|at| shares[at].0 += 1);
     let distinctive = removed.iter().filter(|line| lines::is_distinctive(line));
-    distinctive.filter_map(|line| first(&|edit| edit.written.holds(line))).for_each(|at| shares[at].1 += 1);
+    distinctive.filter_map(|line| first(&|edit| edit.wrote(line))).for_each(|at| shares[at].1 += 1);
 
-    for (&(act, ..), (wrote, reworked)) in edits.iter().zip(shares) {
+    for (&(act, kinship, ref edit), (wrote, reworked)) in edits.iter().zip(shares) {
         let session = sessions.entry(act.session).or_default();
+        session.is_this_project |= kinship != Kinship::Unknown || known.agreement(&edit.seen).known >= FEW_LINES;
         let lead = |weight: usize| (weight > 0).then_some(Lead { act, weight, focus: None });
         session.wrote.extend(lead(wrote));
         session.reworked.extend(lead(reworked).filter(|_| (0..=DAY).contains(&age(act, commit))));
@@ -139,14 +146,16 @@ impl Contribution<'_> {
     }
 
     /// The session's turns, by the lines that they wrote. With no such turn, the one that committed.
-    fn matches(&self, logs: Logs, total: usize, commit: &Commit) -> Vec<Match> {
+    fn matches(&self, store: &Store, total: usize, commit: &Commit) -> Vec<Match> {
         let lines = lines_of(&self.wrote);
         let is_strong = match &self.committing {
             Some(made) if made.is_first_version && (made.printed_hash || lines > 0) => true,
-            _ => lines * 2 >= total.max(1) && (lines >= FEW_LINES || self.is_recent(commit)),
+            // With every edit after the commit was first made, the lines may have been there before them.
+            None if self.wrote.iter().all(|lead| age(lead.act, commit) < 0) => false,
+            _ => lines * 2 >= total.max(1) && (lines >= FEW_LINES || (self.is_recent(commit) && self.is_this_project)),
         };
         let command = self.committing.as_ref().map(|made| Lead { act: made.act, weight: 0, focus: None });
-        let mut turns = story::turns(logs.store, if self.wrote.is_empty() { command.as_slice() } else { &self.wrote });
+        let mut turns = story::turns(store, if self.wrote.is_empty() { command.as_slice() } else { &self.wrote });
         turns.sort_by_key(|turn| Reverse(turn.weight));
         let to_match = |turn: story::Turn| {
             let in_all =
@@ -161,11 +170,11 @@ impl Contribution<'_> {
 }
 
 /// With the change itself in no log, the session that had just written the code that it changes is the best lead.
-fn reworked_match(logs: Logs, sessions: &[Contribution], commit: &Commit) -> Option<Match> {
+fn reworked_match(store: &Store, sessions: &[Contribution], commit: &Commit) -> Option<Match> {
     let youngest = |session: &Contribution| session.reworked.iter().map(|lead| age(lead.act, commit)).min();
     let (age, session) =
         sessions.iter().filter_map(|session| Some((youngest(session)?, session))).min_by_key(|(age, _)| *age)?;
-    let turn = story::turns(logs.store, &session.reworked).into_iter().max_by_key(|turn| turn.weight)?;
+    let turn = story::turns(store, &session.reworked).into_iter().max_by_key(|turn| turn.weight)?;
     let detail = format!(
         "the change itself is in no log; it reworks {} that this turn wrote, and the session was still at work on the code {} before it",
         counted(turn.weight, "line"),

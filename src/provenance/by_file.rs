@@ -1,16 +1,17 @@
 //! The turns that edited a file.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::acts::{self, Act};
 use super::checkouts::{Checkouts, Kinship, KnownLines};
 use super::story::{self, Lead};
-use super::{Answer, Evidence, Logs};
+use super::{Answer, Evidence};
 use crate::file;
 use crate::git::Repo;
 use crate::path::{self, PathKey};
-use crate::store::Held;
+use crate::store::{Held, Store};
 use crate::text::counted;
 
 pub enum FileTarget {
@@ -25,6 +26,7 @@ pub(super) struct FileEdit {
     /// Why the edited path is taken for the file, unless it plainly is the file.
     pub inference: Option<Evidence>,
     pub is_certain: bool,
+    pub is_this_checkout: bool,
 }
 
 impl FileTarget {
@@ -36,7 +38,7 @@ impl FileTarget {
         let Some(found) =
             [Some(as_typed.clone()), Some(slashed), in_repo].into_iter().flatten().find(|path| path.is_file())
         else {
-            return FileTarget::Trailing(if typed.starts_with("..") {
+            return FileTarget::Trailing(if matches!(typed.split(['/', '\\']).next(), Some("." | "..")) {
                 PathKey::of(&path::resolve(&as_typed))
             } else {
                 PathKey::of(&as_typed)
@@ -54,18 +56,18 @@ impl FileTarget {
     }
 
     /// The file's edits, oldest first, and how many edits of its namesakes there are.
-    pub(super) fn edits(&self, logs: Logs, former_name: Option<&str>) -> (Vec<FileEdit>, usize) {
-        let plain = |act| FileEdit { act, inference: None, is_certain: true };
+    pub(super) fn edits(&self, store: &Store, former_name: Option<&str>) -> (Vec<FileEdit>, usize) {
+        let plain = |act| FileEdit { act, inference: None, is_certain: true, is_this_checkout: true };
         let is_edit_of =
             |act: &Held<Act>, test: &dyn Fn(&PathKey) -> bool| act.item.edit().is_some_and(|(path, _)| test(path));
         match self {
             FileTarget::Trailing(tail) => {
-                let mut acts = acts::gather(logs, [tail], None);
+                let mut acts = acts::gather(store, [tail], None);
                 acts.retain(|act| is_edit_of(act, &|path| path.strip_tail(tail).is_some()));
                 (acts.into_iter().map(plain).collect(), 0)
             }
             FileTarget::Existing { spellings, repo: None, .. } => {
-                let acts = acts::gather(logs, spellings, None).into_iter();
+                let acts = acts::gather(store, spellings, None).into_iter();
                 let (edits, others): (Vec<_>, Vec<_>) =
                     acts.partition(|act| is_edit_of(act, &|path| spellings.contains(path)));
                 (edits.into_iter().map(plain).collect(), others.len())
@@ -84,7 +86,7 @@ impl FileTarget {
                 let present = file::read_text(path).unwrap_or_default();
                 let past = history.iter().flat_map(|diff| diff.added.iter().chain(&diff.removed)).map(String::as_str);
                 in_any_checkout(
-                    acts::gather(logs, &names, None),
+                    acts::gather(store, &names, None),
                     repo,
                     spellings,
                     &names,
@@ -108,21 +110,29 @@ fn in_any_checkout(
         let is_this_path = spellings.contains(act.item.edit()?.0);
         let elsewhere =
             names.iter().filter_map(|name| checkouts.of_edit(&act.item, name)).max_by_key(|(_, kinship)| *kinship);
-        Some((if is_this_path { (PathKey::of(&repo.top), Kinship::Same) } else { elsewhere? }, act))
+        Some((if is_this_path { (PathKey::of(&repo.top), Kinship::This) } else { elsewhere? }, act))
     };
     let located: Vec<((PathKey, Kinship), Held<Act>)> = acts.into_iter().filter_map(locate).collect();
-    let doubtful = located.iter().filter(|((_, kinship), _)| matches!(kinship, Kinship::Unknown | Kinship::SameName));
-    let vouched = known.vouch_for(doubtful.map(|((top, _), act)| (top, act)));
+    let mut vouched: HashMap<PathKey, Option<bool>> = HashMap::new();
+    for ((top, _), _) in
+        located.iter().filter(|((_, kinship), _)| matches!(kinship, Kinship::Unknown | Kinship::SameName))
+    {
+        let edits =
+            located.iter().filter(|((other, _), _)| other == top).filter_map(|(_, act)| Some(act.item.edit()?.1));
+        vouched.entry(top.clone()).or_insert_with(|| known.vouch_for(edits));
+    }
 
     let admit = |((top, kinship), act): ((PathKey, Kinship), Held<Act>)| {
-        let (reason, is_certain) = match (kinship, vouched.contains(&top)) {
-            (Kinship::Same, _) => return Some(FileEdit { act, inference: None, is_certain: true }),
-            (Kinship::SameName | Kinship::Unknown, true) => ("known by its lines", true),
-            (Kinship::SameName, false) => ("known only by its folder's name", false),
-            (Kinship::Foreign, _) | (Kinship::Unknown, false) => return None,
+        let (reason, is_certain) = match (kinship, vouched.get(&top).copied().flatten()) {
+            (Kinship::Foreign, _) | (Kinship::Unknown, None) => return None,
+            (Kinship::Same | Kinship::This, _) => (None, true),
+            (Kinship::SameName, Some(_)) | (Kinship::Unknown, Some(true)) => (Some("known by its lines"), true),
+            (Kinship::Unknown, Some(false)) => (Some("known by only a line or two"), false),
+            (Kinship::SameName, None) => (Some("known only by its folder's name"), false),
         };
-        let inference = Evidence { kind: "checkout", detail: format!("in another checkout, {reason}") };
-        Some(FileEdit { act, inference: Some(inference), is_certain })
+        let inference =
+            reason.map(|reason| Evidence { kind: "checkout", detail: format!("in another checkout, {reason}") });
+        Some(FileEdit { act, inference, is_certain, is_this_checkout: kinship == Kinship::This })
     };
     let edits: Vec<FileEdit> = located.into_iter().filter_map(admit).collect();
     let namesakes = total - edits.len();
@@ -130,13 +140,13 @@ fn in_any_checkout(
 }
 
 /// Newest first.
-pub fn explain_file(logs: Logs, target: &FileTarget) -> Answer {
-    let (edits, namesakes) = target.edits(logs, None);
+pub fn explain_file(store: &Store, target: &FileTarget) -> Answer {
+    let (edits, namesakes) = target.edits(store, None);
     let size = |edit: &FileEdit| {
         edit.act.item.edit().map_or(0, |(_, edit)| edit.changes.iter().map(|change| change.new.len() + 1).sum())
     };
     let leads: Vec<Lead> = edits.iter().map(|edit| Lead { act: &edit.act, weight: size(edit), focus: None }).collect();
-    let mut matches: Vec<_> = story::turns(logs.store, &leads)
+    let mut matches: Vec<_> = story::turns(store, &leads)
         .into_iter()
         .map(|turn| {
             let main = &edits[turn.leads[0]];

@@ -4,21 +4,23 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::acts::Act;
-use super::lines::{EditLines, squeeze};
+use super::lines::{self, EditLines, FEW_LINES, squeeze};
 use crate::git::Repo;
 use crate::log::Edit;
 use crate::path::{self, PathKey};
-use crate::store::Held;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kinship {
     /// Another project, or a folder inside this one.
     Foreign,
-    /// Not on this disk, so only what was written there can tell.
+    /// No repository on this disk, so only what was written there can tell.
     Unknown,
     /// Not on this disk, but named as the repository is.
     SameName,
+    /// A worktree or a clone.
     Same,
+    /// The very checkout that was asked about.
+    This,
 }
 
 pub struct Checkouts<'r> {
@@ -41,10 +43,9 @@ impl<'r> Checkouts<'r> {
     pub fn of_edit(&mut self, act: &Act, relative: &PathKey) -> Option<(PathKey, Kinship)> {
         let top = act.edit()?.0.strip_tail(relative)?;
         let kinship = self.judge(&top);
-        // With the session in `/a/shop`, `/a/shop/docs/README.md` is not the top's `README.md`.
-        let is_subfolder = act
-            .cwd
-            .iter()
+        // In a checkout at `/a/shop`, `/a/shop/docs/README.md` is not the top's `README.md`.
+        let named_cwd = act.cwd.iter().filter(|cwd| self.has_the_name(cwd));
+        let is_subfolder = named_cwd
             .chain(&self.worktrees)
             .any(|above| top != *above && top.is_within(above) && !is_worktree_folder(&top, above));
         Some((top, if kinship == Kinship::Unknown && is_subfolder { Kinship::Foreign } else { kinship }))
@@ -62,20 +63,21 @@ impl<'r> Checkouts<'r> {
         }
     }
 
+    fn has_the_name(&self, folder: &PathKey) -> bool {
+        self.names.contains(&folder.name().to_lowercase())
+    }
+
     fn judge(&mut self, top: &PathKey) -> Kinship {
         if self.worktrees.contains(top) {
-            return Kinship::Same;
+            return if *top == PathKey::of(&self.repo.top) { Kinship::This } else { Kinship::Same };
         }
-        let by_name =
-            if self.names.contains(&top.name().to_lowercase()) { Kinship::SameName } else { Kinship::Unknown };
-        *self.judged.entry(top.clone()).or_insert_with(|| {
-            match on_disk(top).map(|folder| (folder, Repo::containing(folder))) {
-                None => by_name,
-                Some((folder, Ok(other))) if other.top == path::resolve(folder) && is_clone(&other, self.repo) => {
-                    Kinship::Same
-                }
-                Some(_) => Kinship::Foreign,
-            }
+        let by_name = if self.has_the_name(top) { Kinship::SameName } else { Kinship::Unknown };
+        let other_repo =
+            || on_disk(top).and_then(|folder| Some((path::resolve(folder), Repo::containing(folder).ok()?)));
+        *self.judged.entry(top.clone()).or_insert_with(|| match other_repo() {
+            None => by_name,
+            Some((folder, other)) if other.top == folder && is_clone(&other, self.repo) => Kinship::Same,
+            Some(_) => Kinship::Foreign,
         })
     }
 }
@@ -94,31 +96,51 @@ fn is_clone(a: &Repo, b: &Repo) -> bool {
     a.top == b.top || shares(Repo::first_commits) || shares(Repo::remote_urls)
 }
 
+/// Worktrees inside a checkout are kept in a hidden folder, or one named for them.
 fn is_worktree_folder(top: &PathKey, above: &PathKey) -> bool {
-    top.as_str()[above.as_str().len()..].contains("worktree")
+    let below = top.as_str().get(above.as_str().len()..).unwrap_or_default();
+    below.contains("worktree") || (below.starts_with("/.") && below[1..].contains('/'))
 }
 
-/// Every line that a file has or has had.
+/// Lines that a file has or has had.
 pub struct KnownLines(HashSet<String>);
+
+/// How many of some distinctive lines are known from a file, and how many are not.
+#[derive(Clone, Copy, Default)]
+pub struct Agreement {
+    pub known: usize,
+    unknown: usize,
+}
+
+impl Agreement {
+    pub fn is_mostly_known(self) -> bool {
+        self.known > self.unknown
+    }
+}
 
 impl KnownLines {
     pub fn new<'l>(lines: impl Iterator<Item = &'l str>) -> KnownLines {
         KnownLines(lines.map(squeeze).collect())
     }
 
-    /// The checkouts in which most of what was written to the file is known from it.
-    pub fn vouch_for<'a>(&self, edits: impl Iterator<Item = (&'a PathKey, &'a Held<Act>)>) -> HashSet<PathKey> {
-        let agrees = |edit: &Edit| {
-            let (known, unknown): (Vec<_>, Vec<_>) =
-                EditLines::of(edit).distinctive().map(|line| self.0.contains(line)).partition(|known| *known);
-            known.len() > unknown.len()
-        };
-        let mut vouched = HashSet::new();
-        for (top, act) in edits {
-            if !vouched.contains(top) && act.item.edit().is_some_and(|(_, edit)| agrees(edit)) {
-                vouched.insert(top.clone());
+    pub fn agreement<'l>(&self, lines: impl IntoIterator<Item = &'l String>) -> Agreement {
+        let known: Vec<bool> =
+            lines.into_iter().filter(|line| lines::is_distinctive(line)).map(|line| self.0.contains(line)).collect();
+        let count = known.iter().filter(|known| **known).count();
+        Agreement { known: count, unknown: known.len() - count }
+    }
+
+    /// Whether `edits`, all of one checkout, are of this file: `Some(true)` if one of them alone
+    /// shows it, `Some(false)` if only a line or two do, which may be boilerplate.
+    pub fn vouch_for<'e>(&self, edits: impl Iterator<Item = &'e Edit>) -> Option<bool> {
+        let mut pooled = HashSet::new();
+        for seen in edits.map(|edit| EditLines::of(edit).seen) {
+            let agreement = self.agreement(&seen);
+            if agreement.known >= FEW_LINES && agreement.is_mostly_known() {
+                return Some(true);
             }
+            pooled.extend(seen);
         }
-        vouched
+        self.agreement(&pooled).is_mostly_known().then_some(false)
     }
 }

@@ -11,6 +11,7 @@ use crate::time::MINUTE;
 pub const CLOCK_SLACK: i64 = 2000;
 /// How long a `git commit` with no recorded result may have waited for approval and hooks.
 const LONGEST_COMMAND: i64 = 10 * MINUTE;
+const SHORTEST_SUBJECT: usize = 16;
 
 pub struct Committing<'a> {
     pub act: &'a Held<Act>,
@@ -38,20 +39,24 @@ pub fn recognise<'a>(
     let found = |kind, detail| {
         Some(Committing { act, printed_hash: kind == "hash", is_first_version, evidence: Evidence { kind, detail } })
     };
+    let words = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
+    let subject = words(&commit.subject);
+    // A failed command proves little, and `fix` is part of many subjects.
+    let is_telling = subject.len() >= if shell.failed { SHORTEST_SUBJECT } else { 1 };
+    let gave_subject = is_telling && shell.command.as_deref().is_some_and(|command| words(command).contains(&subject));
     // `git log` prints hashes too, and `cat` can print an old announcement.
     let commits = shell.command.is_some();
-    if (shell.announced && (was_running || commits)) || (shell.mentioned && was_running && commits) {
+    let listed_its_own = shell.mentioned && was_running && commits && (gave_subject || wrote_some);
+    if (shell.announced && (was_running || commits)) || listed_its_own {
         return found("hash", format!("the session {verb} this commit and printed {}", &commit.hash[..SHORT_HASH]));
     }
 
-    let command = shell.command.as_ref().filter(|_| was_running)?;
+    (commits && was_running).then_some(())?;
     let kinship = act.item.cwd.as_ref().map_or(Kinship::Unknown, |cwd| checkouts.of_folder(cwd));
-    let words = |text: &str| text.replace(|c: char| !c.is_alphanumeric(), "");
-    let subject = words(&commit.subject);
-    if !subject.is_empty() && words(command).contains(&subject) && kinship != Kinship::Foreign {
+    if gave_subject && kinship != Kinship::Foreign {
         return found("command", format!("the session {verb} a commit with this subject, at this commit's time"));
     }
     let succeeded = !shell.failed && shell.finished.is_some();
-    (succeeded && (wrote_some || kinship == Kinship::Same))
+    (succeeded && (wrote_some || (kinship >= Kinship::Same && !shell.announced_another)))
         .then(|| found("command", format!("the session {verb} a commit at this commit's time")))?
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::story::Lead;
-use crate::log::{self, DiffLine, Injection};
+use crate::log::{self, DiffLine, Injection, Outcome};
 use crate::text::{self, pattern};
 use crate::transcript::{Body, Entry};
 
@@ -30,16 +30,17 @@ static NARRATION: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The conversation from a request to the end of the turn that made the edit.
 pub struct Scene<'s> {
-    pub entries: &'s [Entry],
+    pub entries: &'s [&'s Entry],
     /// The reply that a terse request answers.
     pub preceding: Option<&'s Entry>,
     /// The edit's entry.
     pub at: usize,
     /// The entry of a go-ahead, which points at the proposal before it.
     pub approved_at: Option<usize>,
-    pub plan: Option<&'s str>,
+    /// The latest accepted plan, and whether it was accepted since the request.
+    pub plan: Option<(&'s str, bool)>,
     /// The thread of the subagent that made the edit.
-    pub subagent: Option<&'s [Entry]>,
+    pub subagent: &'s [Entry],
     pub lead: &'s Lead<'s>,
 }
 
@@ -52,43 +53,55 @@ struct Passage {
     score: f64,
 }
 
+/// A text of the assistant's.
+struct Source<'s> {
+    text: &'s str,
+    /// What its place in the conversation adds to the score of its passages.
+    standing: f64,
+    /// It may belong to other work, so only what is plainly about this edit counts.
+    must_be_on_topic: bool,
+}
+
+fn reply(entry: &Entry) -> Option<&str> {
+    if let Body::Reply(text) = &entry.body { Some(text) } else { None }
+}
+
+fn sources<'s>(scene: &Scene<'s>) -> Vec<Source<'s>> {
+    let last_reply = |entries: &[&Entry]| entries.iter().rposition(|entry| reply(entry).is_some());
+    let closing = last_reply(scene.entries).filter(|&index| index > scene.at);
+    let proposal = scene.approved_at.and_then(|approval| last_reply(&scene.entries[..approval]));
+    let is_objection = |entry: &&Entry| matches!(entry.outcome(), Some(Outcome::Refused { feedback: Some(_) }));
+    let overruled = scene.entries[..=scene.at].iter().rposition(is_objection);
+    let in_scene = scene.entries.iter().enumerate().filter_map(|(index, entry)| {
+        let nearness = 3.0 / (1.0 + scene.at.abs_diff(index) as f64 / 4.0);
+        let (text, standing) = match &entry.body {
+            Body::Reply(text) if Some(index) == proposal => (text, 8.0),
+            Body::Reply(text) if Some(index) == closing => (text, 1.5),
+            Body::Reply(text) => (text, if index <= scene.at { nearness } else { 0.0 }),
+            // Reasoning is often the only reason given, but it also weighs options that were dropped.
+            Body::Thinking(text) if index <= scene.at => (text, nearness - 3.0),
+            _ => return None,
+        };
+        Some(Source { text, standing, must_be_on_topic: Some(index) < overruled && Some(index) != proposal })
+    });
+    let preceding = scene.preceding.and_then(reply).map(|text| Source { text, standing: 0.0, must_be_on_topic: true });
+    let plan = scene.plan.map(|(text, is_current)| Source { text, standing: -1.0, must_be_on_topic: !is_current });
+    let subagent =
+        scene.subagent.iter().filter_map(reply).map(|text| Source { text, standing: 0.0, must_be_on_topic: false });
+    preceding.into_iter().chain(in_scene).chain(plan).chain(subagent).collect()
+}
+
 pub fn choose(scene: &Scene) -> Option<String> {
     let topic = Topic::of(scene.lead);
-    let is_reply = |entry: &Entry| matches!(entry.body, Body::Reply(_));
-    let closing = scene.entries.iter().rposition(is_reply).filter(|&index| index > scene.at);
-    let proposal = scene.approved_at.and_then(|approval| scene.entries[..approval].iter().rposition(is_reply));
-
-    let mut sources: Vec<(&str, f64)> = Vec::new();
-    for (index, entry) in scene.entries.iter().enumerate() {
-        let nearness = 3.0 / (1.0 + scene.at.abs_diff(index) as f64 / 4.0);
-        match &entry.body {
-            Body::Reply(text) if Some(index) == proposal => sources.push((text, 8.0)),
-            Body::Reply(text) if Some(index) == closing => sources.push((text, 1.5)),
-            Body::Reply(text) => sources.push((text, if index <= scene.at { nearness } else { 0.0 })),
-            // Reasoning is often the only reason given, but it also weighs options that were dropped.
-            Body::Thinking(text) if index <= scene.at => sources.push((text, nearness - 3.0)),
-            _ => {}
-        }
-    }
-    sources.extend(scene.plan.map(|plan| (plan, -1.0)));
-    let aside = scene.preceding.into_iter().chain(scene.subagent.unwrap_or_default());
-    sources.extend(
-        aside.filter_map(|entry| if let Body::Reply(text) = &entry.body { Some((text.as_str(), 0.0)) } else { None }),
-    );
-
     let mut candidates: Vec<Passage> = Vec::new();
-    for (source, &(text, standing)) in sources.iter().enumerate() {
-        for text in passages(text) {
+    for (index, source) in sources(scene).iter().enumerate() {
+        for text in passages(source.text) {
             let (reasons, relevance) = (REASON.find_iter(&text).take(2).count(), topic.relevance(&text));
-            let score =
-                standing + 2.0 * reasons as f64 + relevance - if text.len() < SHORTEST_PASSAGE { 2.0 } else { 0.0 };
-            candidates.push(Passage {
-                text,
-                source,
-                gives_a_reason: reasons > 0,
-                is_on_topic: relevance >= 1.0,
-                score,
-            });
+            let brevity = if text.len() < SHORTEST_PASSAGE { 2.0 } else { 0.0 };
+            let (score, is_on_topic) = (source.standing + 2.0 * reasons as f64 + relevance - brevity, relevance >= 1.0);
+            if is_on_topic || !source.must_be_on_topic {
+                candidates.push(Passage { text, source: index, gives_a_reason: reasons > 0, is_on_topic, score });
+            }
         }
     }
     // Around a bare `git commit` a question is about what to do next.

@@ -1,14 +1,14 @@
 //! Comparing lines of code in a way that survives a formatter.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::log::{DiffLine, Edit};
 use crate::text;
 
-/// A shorter piece of a line occurs by chance.
-const SHORTEST_FRAGMENT: usize = 8;
 /// A line this long seldom occurs in two places by chance.
 const DISTINCTIVE: usize = 16;
+/// Fewer lines than this can match by chance.
+pub const FEW_LINES: usize = 3;
 
 /// Without white space, the choice of quotes and the punctuation at its end.
 pub fn squeeze(line: &str) -> String {
@@ -26,62 +26,106 @@ pub fn is_distinctive(squeezed: &str) -> bool {
     squeezed.len() >= DISTINCTIVE && has_words(squeezed)
 }
 
-/// The squeezed lines that an edit put in, or took out. Re-indenting a line does neither.
-#[derive(Default)]
-pub struct Side {
-    counts: HashMap<String, i64>,
-    /// Lines of a call's input that may be only part of a line in the file.
-    fragments: Vec<String>,
-    /// All of the side as one string, in which a line that a formatter split off can be found.
-    joined: String,
-}
-
+/// The squeezed lines of an edit.
 pub struct EditLines {
-    pub written: Side,
-    pub erased: Side,
+    /// How many more of each line there are afterwards. Re-indenting a line changes nothing.
+    gained: HashMap<String, i64>,
+    added: Rewrappable,
+    removed: Rewrappable,
+    /// The old and the new text at each end of a change, which may be only part of a line.
+    pub fragments: Vec<(String, String)>,
+    /// All that the edit shows of the file: what it changes, and the context that it quotes.
+    pub seen: HashSet<String>,
 }
 
 impl EditLines {
     pub fn of(edit: &Edit) -> EditLines {
-        let (mut written, mut erased) = (Side::default(), Side::default());
+        let (mut gained, mut seen) = (HashMap::new(), HashSet::new());
+        let (mut added, mut removed) = (Rewrappable::default(), Rewrappable::default());
         for line in edit.diff() {
-            let (gains, loses, text) = match &line {
-                DiffLine::Added(text) => (&mut written, &mut erased, squeeze(text)),
-                DiffLine::Removed(text) => (&mut erased, &mut written, squeeze(text)),
-                DiffLine::Kept(_) | DiffLine::Gap => continue,
+            let (text, gain) = match &line {
+                DiffLine::Added(text) => (squeeze(text), 1),
+                DiffLine::Removed(text) => (squeeze(text), -1),
+                DiffLine::Kept(text) => (squeeze(text), 0),
+                DiffLine::Gap => continue,
             };
-            gains.joined.push_str(&text);
-            *loses.counts.entry(text.clone()).or_default() -= 1;
-            *gains.counts.entry(text).or_default() += 1;
-        }
-        for change in edit.changes.iter().filter(|change| edit.patch.is_empty() && !change.old.is_empty()) {
-            for (side, text, other) in
-                [(&mut written, &change.new, &change.old), (&mut erased, &change.old, &change.new)]
-            {
-                let ends = text.lines().next().into_iter().chain(text.lines().next_back()).map(squeeze);
-                side.fragments.extend(
-                    ends.filter(|end| end.len() >= SHORTEST_FRAGMENT && !squeeze(other).contains(end.as_str())),
-                );
+            if gain != 0 {
+                if gain > 0 { &mut added } else { &mut removed }.push(&text);
+                *gained.entry(text.clone()).or_default() += gain;
             }
+            seen.insert(text);
         }
-        EditLines { written, erased }
+        let changes = edit.changes.iter().filter(|_| edit.patch.is_empty());
+        let ends = changes.flat_map(|change| {
+            let (old, new) = (change.old.lines(), change.new.lines());
+            [old.clone().next().zip(new.clone().next()), old.last().zip(new.last())]
+        });
+        let fragments = ends.flatten().map(|(old, new)| (squeeze(old), squeeze(new)));
+        EditLines {
+            gained,
+            added,
+            removed,
+            fragments: fragments.filter(|(old, new)| has_words(new) && !old.contains(new)).collect(),
+            seen,
+        }
     }
 
-    /// Whether the edit put `line` in, as it is or before a formatter wrapped it.
+    /// Whether the edit put `line` in, as it is or before a formatter wrapped it differently.
     pub fn wrote(&self, line: &str) -> bool {
-        self.written.holds(line)
-            || (is_distinctive(line) && self.written.joined.contains(line) && !self.erased.joined.contains(line))
+        self.gained.get(line).is_some_and(|&gain| gain > 0)
+            || (is_distinctive(line) && self.added.holds(line) && !self.removed.holds(line))
     }
 
-    pub fn distinctive(&self) -> impl Iterator<Item = &String> {
-        self.written.counts.keys().filter(|line| is_distinctive(line))
+    pub fn erased(&self, line: &str) -> bool {
+        self.gained.get(line).is_some_and(|&gain| gain < 0)
+    }
+
+    /// Whether a change inside a line would turn one of `before` into `line`.
+    pub fn turned_into(&self, line: &str, before: &HashSet<String>) -> bool {
+        self.fragments.iter().any(|(old, new)| line.contains(new) && before.contains(&line.replace(new, old)))
+    }
+
+    /// Whether a change inside a line would turn `line` into one of `after`.
+    pub fn turned_from(&self, line: &str, after: &HashSet<String>) -> bool {
+        self.fragments
+            .iter()
+            .any(|(old, new)| !old.is_empty() && line.contains(old) && after.contains(&line.replace(old, new)))
     }
 }
 
-impl Side {
-    pub fn holds(&self, line: &str) -> bool {
-        self.counts.get(line).is_some_and(|&count| count > 0)
-            || self.fragments.iter().any(|fragment| line.contains(fragment))
+/// A `Write` with no patch, which repeats lines that an earlier edit may have had the reason for.
+pub fn is_rewrite(edit: &Edit) -> bool {
+    edit.patch.is_empty() && edit.changes.iter().all(|change| change.old.is_empty())
+}
+
+/// Lines run together, with the places where a formatter might break them. Commas come and go with the breaks.
+#[derive(Default)]
+struct Rewrappable {
+    text: String,
+    /// Ascending.
+    breaks: Vec<usize>,
+}
+
+impl Rewrappable {
+    fn push(&mut self, line: &str) {
+        self.breaks.push(self.text.len());
+        for c in line.chars() {
+            if ")]}.,".contains(c) {
+                self.breaks.push(self.text.len());
+            }
+            self.text.extend((c != ',').then_some(c));
+            if "([{".contains(c) {
+                self.breaks.push(self.text.len());
+            }
+        }
+        self.breaks.push(self.text.len());
+    }
+
+    fn holds(&self, line: &str) -> bool {
+        let is_break = |at: usize| self.breaks.binary_search(&at).is_ok();
+        let line = line.replace(',', "");
+        memchr::memmem::find_iter(self.text.as_bytes(), &line)
+            .any(|start| is_break(start) && is_break(start + line.len()))
     }
 }
 
@@ -113,7 +157,19 @@ mod tests {
     }
 
     #[test]
-    fn an_edit_inside_a_line_wrote_that_line() {
-        assert!(edit("Math.floor", "Math.round").wrote(&squeeze("const tax = Math.round(net * rate);")));
+    fn lines_that_a_formatter_joined_were_written() {
+        assert!(edit("", "send(\n  invoice,\n  customer,\n)").wrote(&squeeze("send(invoice, customer)")));
+    }
+
+    #[test]
+    fn the_start_or_the_end_of_a_line_is_another_line() {
+        assert!(!edit("", "MAX_UPLOAD_MEGABYTES = 1000").wrote(&squeeze("MAX_UPLOAD_MEGABYTES = 10")));
+        assert!(!edit("", "# purge_expired_accounts(db)").wrote("purge_expired_accounts(db)"));
+    }
+
+    #[test]
+    fn an_edit_inside_a_line_changed_only_that_line() {
+        let (lines, before) = (edit("floor", "round"), HashSet::from(["tax=floor(net)".to_owned()]));
+        assert_eq!(["tax=round(net)", "fee=round(net)"].map(|line| lines.turned_into(line, &before)), [true, false]);
     }
 }

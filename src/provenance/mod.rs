@@ -1,6 +1,7 @@
 //! Which turns lie behind a file, a line or a commit, and what was said in them. `docs/why.md` has the method.
 
 mod acts;
+mod assent;
 mod by_commit;
 mod by_file;
 mod by_line;
@@ -19,17 +20,19 @@ use crate::log::DiffLine;
 use crate::store::{Selection, Store};
 use crate::time::Time;
 
-#[derive(Clone, Copy)]
-pub struct Logs<'a> {
-    pub store: &'a Store,
-    pub selection: &'a Selection,
-}
-
 #[derive(Default)]
 pub struct Answer {
     pub matches: Vec<Match>,
     /// Edits that were left out, because they are to a file of the same name in another project.
     pub namesakes: usize,
+}
+
+impl Answer {
+    /// Applied last: leaving a session out must not hand its lines to another.
+    pub fn select(&mut self, store: &Store, selection: &Selection) {
+        let admitted = store.admitted(selection, self.matches.iter().map(|found| found.session));
+        self.matches.retain(|found| admitted[found.session] && selection.range.contains(found.time));
+    }
 }
 
 pub struct Match {

@@ -1,23 +1,18 @@
 //! From an edit to the words around it: the request, its approval and the decisions on the way.
 
+use std::borrow::Borrow;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
 use rayon::prelude::*;
-use regex::Regex;
-use unicode_width::UnicodeWidthStr;
 
 use super::acts::Act;
+use super::assent;
 use super::explanation::{self, Scene};
 use super::{Evidence, Match};
 use crate::log::{self, Injection, Outcome, Typed};
 use crate::store::{Held, Place, Store};
 use crate::transcript::{self, Body, Entry, Start, Transcript};
-use crate::{spelling, text};
-
-/// A request narrower than this, in columns, usually leans on the one before it.
-const TERSE: usize = 60;
 
 #[derive(Default)]
 pub struct Story {
@@ -91,10 +86,7 @@ pub fn turns<'a>(store: &Store, leads: &[Lead<'a>]) -> Vec<Turn<'a>> {
                 leads: group.iter().map(|&(index, _)| index).collect(),
                 weight,
                 main: main.act,
-                story: Story {
-                    project: transcript.facts.heading.project.clone(),
-                    ..tell(store, &transcript.entries, at, main)
-                },
+                story: tell(store, &transcript, at, main),
             }
         };
         by_turn.into_values().map(turn).collect::<Vec<_>>()
@@ -124,68 +116,99 @@ fn position(transcript: &Transcript, held: &Held<Act>) -> usize {
 }
 
 /// The entries up to `at` that set the assistant to work, latest first. `/clear` and `/model` do not.
-fn asks(entries: &[Entry], at: usize) -> impl Iterator<Item = usize> {
-    (0..entries.len().min(at + 1)).rev().filter(move |&index| match &entries[index].body {
+fn asks<E: Borrow<Entry>>(entries: &[E], at: usize) -> impl Iterator<Item = usize> {
+    (0..entries.len().min(at + 1)).rev().filter(move |&index| match &entries[index].borrow().body {
         Body::Typed(Typed::SlashCommand, _) => {
-            index == at || matches!(entries[index + 1].body, Body::Reply(_) | Body::Thinking(_) | Body::Call(_))
+            index == at
+                || matches!(entries[index + 1].borrow().body, Body::Reply(_) | Body::Thinking(_) | Body::Call(_))
         }
-        Body::Typed(how, words) => *how != Typed::ShellCommand && !words.is_empty(),
+        Body::Typed(how, _) => *how != Typed::ShellCommand,
         Body::Injected(Injection::Plan, _) => true,
         _ => false,
     })
 }
 
-fn words(entry: &Entry) -> Option<&String> {
-    if let Body::Typed(_, words) = &entry.body { Some(words) } else { None }
+fn words(entry: &Entry) -> Option<&str> {
+    match &entry.body {
+        Body::Typed(_, words) if words.is_empty() => Some("(an image)"),
+        Body::Typed(_, words) => Some(words),
+        _ => None,
+    }
 }
 
-fn tell(store: &Store, entries: &[Entry], at: usize, lead: &Lead) -> Story {
-    let Some(anchor) = entries.get(at) else {
-        return Story { file: lead.act.item.file, line: lead.act.item.line, ..Story::default() };
+/// The thread as the assistant saw it at entry `at`, without what had been rewound by then, and
+/// where `at` is in it.
+fn without_rewound(entries: &[Entry], at: usize) -> (Vec<&Entry>, usize) {
+    let mut live: Vec<&Entry> = Vec::new();
+    for entry in &entries[..=at] {
+        if let Body::Rewind(to) = entry.body {
+            live.truncate(
+                live.iter().rposition(|earlier| earlier.starts_a_turn() && earlier.time == to).unwrap_or(live.len()),
+            );
+        }
+        live.push(entry);
+    }
+    let position = live.len() - 1;
+    live.extend(&entries[at + 1..]);
+    (live, position)
+}
+
+fn tell(store: &Store, transcript: &Transcript, at: usize, lead: &Lead) -> Story {
+    let Held { session, item: act, .. } = lead.act;
+    let project = transcript.facts.heading.project.clone();
+    let Some(anchor) = transcript.entries.get(at) else {
+        return Story { file: act.file, line: act.line, project, ..Story::default() };
     };
-    let is_delegated = lead.act.item.file > 0 || lead.act.item.is_by_subagent;
-    let latest = asks(entries, at).next();
-    let mut requests =
-        asks(entries, at).filter(|&index| words(&entries[index]).is_some_and(|words| !is_go_ahead(words)));
+    let (entries, at) = without_rewound(&transcript.entries, at);
+    let said = |index: usize| words(entries[index]);
+    // A plan that was handed over is a request too, though not in the person's words.
+    let mut requests = asks(&entries, at).filter(|&index| !said(index).is_some_and(assent::is_go_ahead));
     let request = requests.next();
     let start = request.unwrap_or(0);
-    let approval = latest.filter(|_| latest != request).filter(|&index| words(&entries[index]).is_some());
-    let leans_on_another = |index: &usize| matches!(&entries[*index].body, Body::Typed(how, words) if *how == Typed::MidTurn || words.width() < TERSE);
-    let text_at = |index: Option<usize>| words(&entries[index?]).cloned();
-
-    let plan = entries[..=at].iter().rposition(|entry| accepted_plan(entry).is_some());
-    let end = (at + 1..entries.len()).find(|&index| {
-        entries[index].starts_a_turn() && !matches!(entries[index].body, Body::Typed(Typed::MidTurn, _))
-    });
-    let Held { session, item: act, .. } = lead.act;
-    let subagent =
-        (act.file > 0).then(|| transcript::load_speech(store, Place { session: *session, file: act.file, line: None }));
+    let approval = asks(&entries, at).next().filter(|&latest| Some(latest) != request);
+    let leans_back = |&index: &usize| is_mid_turn(entries[index]) || said(index).is_some_and(assent::leans_back);
     // A prompt that was typed again after an interrupt adds nothing to its second version.
-    let opening = |index: usize| text_at(Some(index)).map(|words| words.chars().take(TERSE / 2).collect::<String>());
+    let opening = |index: usize| said(index).map(|words| words.chars().take(assent::TERSE / 2).collect::<String>());
     let earlier =
-        request.filter(leans_on_another).and_then(|request| requests.find(|&index| opening(index) != opening(request)));
+        request.filter(leans_back).and_then(|request| requests.find(|&index| opening(index) != opening(request)));
+
+    let plan = entries[..=at]
+        .iter()
+        .zip(0..at + 1)
+        .rev()
+        .find_map(|(entry, index)| Some((accepted_plan(entry)?, index >= start)));
+    let end = (at + 1..entries.len()).find(|&index| entries[index].starts_a_turn() && !is_mid_turn(entries[index]));
+    let in_own_file =
+        (act.file > 0).then(|| transcript::load_speech(store, Place { session: *session, file: act.file, line: None }));
+    let inline =
+        transcript.inline.iter().find(|thread| thread.iter().any(|entry| act.file == 0 && entry.line == act.line));
     let scene = Scene {
-        preceding: earlier
-            .and_then(|earlier| entries[earlier..start].iter().rfind(|entry| matches!(entry.body, Body::Reply(_)))),
         entries: &entries[start..end.unwrap_or(entries.len())],
         at: at - start,
-        approved_at: approval
-            .filter(|&index| text_at(Some(index)).is_some_and(|words| !is_nudge(&words)))
-            .map(|index| index - start),
-        plan: plan.and_then(|index| accepted_plan(&entries[index])),
-        subagent: subagent.as_ref().map(|subagent| subagent.entries.as_slice()),
+        approved_at: approval.filter(|&index| !said(index).is_some_and(assent::is_nudge)).map(|index| index - start),
+        plan,
+        preceding: earlier.and_then(|earlier| {
+            entries[earlier..start].iter().copied().rfind(|entry| matches!(entry.body, Body::Reply(_)))
+        }),
+        subagent: in_own_file.as_ref().map(|subagent| &subagent.entries).or(inline).map_or(&[], Vec::as_slice),
         lead,
     };
+    let text_at = |index: Option<usize>| said(index?).map(String::from);
+    let asked = text_at(request).or_else(|| request_behind_plan(store, plan?.0));
     Story {
         file: 0,
-        line: if is_delegated { anchor.line } else { act.line },
-        project: None,
+        line: if act.file > 0 || act.is_by_subagent { anchor.line } else { act.line },
+        project,
         earlier: text_at(earlier),
-        request: text_at(request).or_else(|| request_behind_plan(store, scene.plan?)).or_else(|| text_at(approval)),
-        approval: text_at(approval),
-        decisions: entries[start..=at].iter().flat_map(decisions).collect(),
+        approval: text_at(approval).filter(|_| asked.is_some()),
+        request: asked.or_else(|| text_at(approval)),
+        decisions: entries[start..=at].iter().flat_map(|entry| decisions(entry)).collect(),
         explanation: explanation::choose(&scene),
     }
+}
+
+fn is_mid_turn(entry: &Entry) -> bool {
+    matches!(entry.body, Body::Typed(Typed::MidTurn, _))
 }
 
 fn accepted_plan(entry: &Entry) -> Option<&str> {
@@ -205,8 +228,8 @@ fn request_behind_plan(store: &Store, plan: &str) -> Option<String> {
             planning.entries.iter().rposition(|entry| entry.call().is_some_and(|call| call.plan.is_some()))?;
         asks(&planning.entries, planned_at)
             .filter_map(|index| words(&planning.entries[index]))
-            .find(|words| !is_go_ahead(words))
-            .cloned()
+            .find(|words| !assent::is_go_ahead(words))
+            .map(String::from)
     };
     asked().or_else(|| Some(log::gist(Injection::Plan, plan).to_owned()))
 }
@@ -215,65 +238,12 @@ fn decisions(entry: &Entry) -> Vec<Decision> {
     if let Some(plan) = accepted_plan(entry) {
         return vec![Decision { kind: "plan", text: explanation::summary_of_plan(plan) }];
     }
-    match entry.call().and_then(|call| call.result.as_ref()).map(|result| &result.outcome) {
+    match entry.outcome() {
         Some(Outcome::Refused { feedback: Some(words) }) => vec![Decision { kind: "refusal", text: words.clone() }],
         Some(Outcome::Answered(answers)) => answers
             .iter()
             .map(|pair| Decision { kind: "answer", text: format!("{} → {}", pair.question, pair.answer) })
             .collect(),
         _ => Vec::new(),
-    }
-}
-
-/// Whether a prompt only assents, picks an option or asks for a commit. Length cannot tell:
-/// `端数を直して` is six characters and a whole request.
-fn is_go_ahead(prompt: &str) -> bool {
-    static ASSENT: LazyLock<Regex> = LazyLock::new(|| {
-        text::pattern(
-            r"(?x) ^(?: [\x00-\x60\x7b-\x7f\u2000-\u303f\ufe0f\U0001f000-\U0001faff]
-            | (?: o?k+(?:ay)? | y(?:es|ep|eah?|up|a)? | no(?:pe)? | sure | fine | good | great | cool | nice | perfect | right | alright
-                | correct | exactly | agreed? | approved? | lgtm | sgtm | please | pls | thanks? | thx | sounds | looks | makes? | sense | works?
-                | go | going | ahead | proceed | continue | carry | keep | resume | next | on | do | try | again | retry | start | ship | use
-                | fix | apply | implement | address | add | update | change[sd]? | fixes | commit | push | pr | it | that | this | them | these | those
-                | all | both | everything | one | first | second | third | option | plan | approach | idea | suggestions? | [a-e] | s
-                | let | lets | us | we | i | you | your | me | can | could | like | the | and | then | now | so | with | for | to | just | too | also | of | up ) (?-u:\b)
-            | はい | うん | ええ | いいえ | おけ | オッケー | オーケー | 了解 | りょうかい | 承知 | どうぞ | ありがとう | ございます | よろしく | 宜しく
-            | お願い | おねがい | 頼む | 頼み | いい | 良い | よい | 大丈夫 | 問題な[いし] | それ | これ | その | この | そう | 全部 | 両方 | じゃあ | では
-            | 進め | すすめ | 続け | つづけ | 続き | 続行 | 再開 | やっ | やり | いき | 行き | 直し | 実装 | 実行 | 修正 | 対応 | 適用 | 反映 | コミット | プッシュ
-            | 方針 | 方向 | 内容 | 案 | 番 | まま | 通り | ください | 下さい | いたし | ましょう | ました | ます | です | [しておでをもねよのとにー]
-            )*$",
-        )
-    });
-    prompt.len() < 200 && ASSENT.is_match(&spelling::usual(prompt).to_lowercase())
-}
-
-/// "continue" resumes work and approves no proposal.
-fn is_nudge(go_ahead: &str) -> bool {
-    ["continue", "resume", "keep going", "again", "続", "再開"]
-        .iter()
-        .any(|word| go_ahead.to_lowercase().contains(word))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_go_ahead_is_known_by_its_words_not_its_length() {
-        for prompt in [
-            "ok",
-            "Yes, do it!",
-            "sounds good, let's go with option 2",
-            "commit and push please",
-            "はい",
-            "ＯＫです",
-            "その方針でお願いします",
-            "👍",
-        ] {
-            assert!(is_go_ahead(prompt), "{prompt}");
-        }
-        for prompt in ["fix the login", "ok, add logging", "端数を直して", "use redis", "add a cab"] {
-            assert!(!is_go_ahead(prompt), "{prompt}");
-        }
     }
 }

@@ -7,7 +7,9 @@ mod secrets;
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::{Mutex, PoisonError, RwLock};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError, RwLock};
+
+use regex::Regex;
 
 pub use secrets::find_secrets;
 
@@ -49,6 +51,9 @@ pub struct Redactor {
     enabled: bool,
     user_names: RwLock<BTreeSet<String>>,
     masked: Mutex<BTreeMap<Kind, u64>>,
+    /// The secrets met so far, and a pattern for them once they are to be masked everywhere.
+    secrets: Mutex<BTreeSet<String>>,
+    remembered: OnceLock<Regex>,
 }
 
 impl Redactor {
@@ -67,7 +72,10 @@ impl Redactor {
     pub fn apply<'t>(&self, text: &'t str) -> Cow<'t, str> {
         // Cleaning comes first, because it joins the pieces of a secret that colour codes had split.
         let text = text::clean(text);
-        let found = if self.enabled { self.find(&text) } else { Vec::new() };
+        if !self.enabled {
+            return text;
+        }
+        let (text, found) = self.find_however_escaped(text);
         if found.is_empty() {
             return text;
         }
@@ -75,6 +83,11 @@ impl Redactor {
         let (mut out, mut end) = (String::new(), 0);
         for Found { kind, span } in found {
             *masked.entry(kind).or_default() += 1;
+            if matches!(kind, Kind::Token | Kind::UrlPassword | Kind::Password)
+                && named::is_random(&text[span.clone()], 8)
+            {
+                self.secrets.lock().unwrap_or_else(PoisonError::into_inner).insert(text[span.clone()].to_owned());
+            }
             out.push_str(&text[end..span.start]);
             // No brackets in a path: Markdown would take the backslash before them for an escape.
             out.push_str(&if kind == Kind::UserName { "USER".into() } else { format!("[redacted {}]", kind.name()) });
@@ -87,6 +100,21 @@ impl Redactor {
         text.map(|text| self.apply(text).into_owned())
     }
 
+    /// From now on masks the secrets met so far wherever they stand, and starts the count again.
+    /// False if there are none, and nothing changes.
+    pub fn remember_secrets(&self) -> bool {
+        let secrets = self.secrets.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        // Backwards, so that a secret comes before its own start.
+        let any_of = secrets.iter().rev().map(|secret| regex::escape(secret)).reduce(|all, secret| all + "|" + &secret);
+        let is_new = any_of
+            .and_then(|pattern| Regex::new(&pattern).ok())
+            .is_some_and(|pattern| self.remembered.set(pattern).is_ok());
+        if is_new {
+            self.masked.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        }
+        is_new
+    }
+
     /// A sentence that counts what was masked, if anything was.
     pub fn summary(&self) -> Option<String> {
         let masked = self.masked.lock().unwrap_or_else(PoisonError::into_inner);
@@ -95,8 +123,23 @@ impl Redactor {
             .then(|| format!("masked {}. Patterns miss some secrets: read before you share", counts.join(", ")))
     }
 
+    /// Markdown's `ghp\_…` is whole again once it is rendered.
+    fn find_however_escaped<'t>(&self, text: Cow<'t, str>) -> (Cow<'t, str>, Vec<Found>) {
+        static ESCAPE: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"\\([_@-])"));
+        let found = self.find(&text);
+        if let Cow::Owned(unescaped) = ESCAPE.replace_all(&text, "$1") {
+            let more = self.find(&unescaped);
+            if more.len() > found.len() {
+                return (unescaped.into(), more);
+            }
+        }
+        (text, found)
+    }
+
     fn find(&self, text: &str) -> Vec<Found> {
         let mut found = find_secrets(text);
+        let repeated = self.remembered.get().into_iter().flat_map(|secrets| secrets.find_iter(text));
+        found.extend(repeated.map(|secret| Found { kind: Kind::Password, span: secret.range() }));
         // In `user:password@host` the address is not one.
         let passwords: BTreeSet<usize> =
             found.iter().filter(|found| found.kind == Kind::UrlPassword).map(|found| found.span.end).collect();

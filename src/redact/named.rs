@@ -22,13 +22,37 @@ static NAMED: LazyLock<Regex> = LazyLock::new(|| {
             (?: \\?["'`] \]? | \*\* )? [\ \t]* (?: :\ *(?:str|string|String|&str)\ *= | := | => | [:=：＝] ) (?:\*\*\ )? [\ \t\u3000]*
           | > | [\ \u3000]* [はがを] [、\ \u3000]* | \ is:?\ + | \ +
         )
-        (?: \\?" (?<double> (?:[^"\\\n]|\\[^"\n])+ ) \\?" | ' (?<single> [^'\n]+ ) ' | [`「『] (?<marked> [^`」』\n]+ ) [`」』]
+        (?: " (?<double> (?:[^"\\\n]|\\.)+ ) " | \\" (?<escaped> [^"\\\n]+ ) \\" | ' (?<single> (?:[^'\n]|'')+ ) ' | [`「『] (?<marked> [^`」』\n]+ ) [`」』]
           | (?<bare> [!-~&&[^"'`<]]+ ) )"#,
         keys = KEYS.replace("[_ -]", r"[_\ -]"),
     ))
 });
 
+/// Something that looks made up, a few marks after the word: `define('DB_PASSWORD', '…')`, `value: …` on the next line.
+static NEARBY: LazyLock<Regex> = LazyLock::new(|| {
+    let marks = r"[[:punct:][:space:]\u3000-\u303f\uff01-\uff5e→]";
+    pattern(&format!(
+        r#"(?:{PASSWORDS}|IDENTIFIED BY|sshpass -p)(?:[A-Z][a-z]+)?(?:[(（][^)）\n]{{1,8}}[)）])?{marks}{{1,24}}?(?:value{marks}{{1,6}}?|b["'])?([A-Za-z0-9][!#-&*+\--9=?-Z^_a-z~]{{7,}})"#
+    ))
+});
+
 pub fn find(text: &str) -> impl Iterator<Item = Found> {
+    let nearby =
+        NEARBY.captures_iter(text).filter_map(|groups| groups.get(1)).filter(|value| looks_made_up(value.as_str()));
+    assigned(text).chain(nearby.map(|value| Found { kind: Kind::Password, span: value.range() }))
+}
+
+/// Both letter cases with digits between them, in no path or assignment. Few words are like that.
+fn looks_made_up(value: &str) -> bool {
+    let has = |test: fn(&u8) -> bool| value.as_bytes()[1..].iter().any(test);
+    let has_inner_digit = value.trim_matches(|c: char| c.is_ascii_digit()).contains(|c: char| c.is_ascii_digit());
+    has_inner_digit
+        && has(u8::is_ascii_uppercase)
+        && has(u8::is_ascii_lowercase)
+        && !value.contains(['/', '.', '_', '='])
+}
+
+fn assigned(text: &str) -> impl Iterator<Item = Found> {
     let mut from = 0;
     std::iter::from_fn(move || {
         loop {
@@ -45,7 +69,7 @@ pub fn find(text: &str) -> impl Iterator<Item = Found> {
 
 fn judge(text: &str, groups: &Captures) -> Option<Found> {
     let link = groups.name("link")?;
-    let quoted = ["double", "single", "marked"].iter().find_map(|name| groups.name(name));
+    let quoted = ["double", "escaped", "single", "marked"].iter().find_map(|name| groups.name(name));
     let matched = quoted.or(groups.name("bare"))?;
     let value = if quoted.is_some() {
         matched.as_str()
@@ -97,7 +121,7 @@ enum Setting {
 }
 
 /// Has a digit, as few words and names do.
-fn is_random(value: &str, shortest: usize) -> bool {
+pub fn is_random(value: &str, shortest: usize) -> bool {
     value.len() >= shortest && value.bytes().all(|b| b.is_ascii_graphic()) && value.bytes().any(|b| b.is_ascii_digit())
 }
 

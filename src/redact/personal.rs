@@ -26,8 +26,7 @@ pub fn emails(text: &str) -> impl Iterator<Item = Found> {
 
 /// The user name in a path that is all of `path`.
 pub fn user_name(path: &str) -> Option<&str> {
-    let home =
-        HOME.find_iter(path).find(|home| !home.as_str().starts_with('-') && starts_a_path(&path[..home.start()]))?;
+    let home = HOME.find_iter(path).find(|home| !home.as_str().starts_with('-'))?;
     path[home.end()..].split(['/', '\\']).next().filter(|name| !name.is_empty())
 }
 
@@ -55,11 +54,16 @@ pub fn user_names(text: &str, known: &BTreeSet<String>) -> Vec<Found> {
 /// False for the `/home/` of `src/pages/home/` or of a URL.
 fn starts_a_path(before: &str) -> bool {
     let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'}' | b'@');
-    match before.as_bytes() {
-        // A drive letter as WSL, Git Bash or the client's folder names spell it, or an escape such as `\n`.
-        [rest @ .., letter, b'-'] if letter.is_ascii_alphabetic() => rest.last().is_none_or(|byte| !is_name(byte)),
-        [.., b'/' | b'-' | b'\\', letter] if letter.is_ascii_alphabetic() => true,
-        [.., b'.', b'.'] | [] => true,
-        [.., last] => !is_name(last) && *last != b'.',
-    }
+    static MOUNT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?:/var|/export|/Volumes/[^/]+(?:/Data)?|://file|wsl(?:\$|\.localhost)[\\/]+[^\\/]+)$")
+    });
+    let near = (before.len().saturating_sub(64)..=before.len()).find_map(|at| before.get(at..)).unwrap_or_default();
+    MOUNT.is_match(near)
+        || match before.as_bytes() {
+            // A drive letter as WSL, Git Bash or the client's folder names spell it, or an escape such as `\n`.
+            [rest @ .., letter, b'-'] if letter.is_ascii_alphabetic() => rest.last().is_none_or(|byte| !is_name(byte)),
+            [.., b'/' | b'-' | b'\\', letter] if letter.is_ascii_alphabetic() => true,
+            [.., b'.', b'.'] | [] => true,
+            [.., last] => !is_name(last) && *last != b'.',
+        }
 }

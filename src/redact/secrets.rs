@@ -57,7 +57,13 @@ static RULES: LazyLock<Vec<(Kind, Regex)>> = LazyLock::new(|| {
             ),
         ),
         (Kind::Token, pattern(r#"(?i-u:cookie): *[A-Za-z0-9_.-]+=([^\s"';]{8,}(?:; *[A-Za-z0-9_.-]+=[^\s"';]+)*)"#)),
-        (Kind::UrlPassword, pattern(r#"://[^\s:/@"'<>]*:([^\s/"'<>]+)@[A-Za-z0-9\[]"#)),
+        (
+            Kind::UrlPassword,
+            pattern(r#"://[^\s:/@"'<>]*:([^\s/"'<>]+|[0-9]*[^\s/"'<>@0-9$\{][^\s"'<>@]*)@[A-Za-z0-9\[]"#),
+        ),
+        (Kind::UrlPassword, pattern(r#":([^\s:"'<>]+)@(?:tcp|unix)\("#)),
+        // In a `.env` line the value is all that follows, whatever it looks like.
+        (Kind::Password, pattern(r#"(?:PASSWORD|PASSWD|SECRET|_PASS|_PWD)=([^\s"'`$\\=][^\s"`\\]*[^\s"'`\\,;)])"#)),
         (Kind::Password, pattern(r#"curl [^\n]*?(?:-u|--user) +["']?[^\s:"']+:([^\s"']+)"#)),
         (Kind::Password, pattern(r#"mysql(?:dump|admin)? [^\n|;&]*? -p["']?([^\s"']{4,})"#)),
     ]

@@ -34,6 +34,14 @@ fn secrets_are_masked_and_their_surroundings_kept() {
         ("パスワードは{}です", "sakura".into(), "password"),
         ("パスワード：「{}」", "さくら2026".into(), "password"),
         ("secret: password={}", "hunter22".into(), "password"),
+        ("DB_PASSWORD={}", "x[my.dog<rex".into(), "password"),
+        (r#"{"password":"{}"}"#, r#"a\"b4821"#.into(), "password"),
+        ("postgres://app:{}@localhost/shop", "aB/9x+Q".into(), "URL password"),
+        ("app:{}@tcp(localhost:3306)/shop", "hunter".into(), "URL password"),
+        ("define('DB_PASSWORD', '{}')", "Zq8xW3kP".into(), "password"),
+        ("- name: DB_PASSWORD\n  value: {}", "Zq8xW3kP".into(), "password"),
+        ("パスワード（本番）「{}」", "Zq8xW3kP".into(), "password"),
+        ("CREATE USER a IDENTIFIED BY '{}';", "Zq8xW3kP".into(), "password"),
         ("mail {}!", "hanako.t+x@example.co.jp".into(), "e-mail address"),
     ] {
         let text = shape.replacen("{}", &secret, 1);
@@ -61,6 +69,11 @@ fn a_private_key_is_masked_however_it_was_cut_or_numbered() {
 #[test]
 fn colour_codes_do_not_hide_a_secret() {
     assert_eq!(masked("\x1b[31mPASSWORD\x1b[0m=hunter22"), "PASSWORD=[redacted password]");
+}
+
+#[test]
+fn markdown_escapes_do_not_hide_a_secret() {
+    assert_eq!(masked(&format!(r"{}\_{NOISE} a\@example.com", "ghp")), "[redacted API key] [redacted e-mail address]");
 }
 
 #[test]
@@ -96,9 +109,10 @@ fn user_names_go_from_every_spelling_of_home() {
         (r"c:\\users\\Taro Yamada\\shop", r"c:\\users\\USER\\shop"),
         ("cd /home/demo && ls /mnt/c/Users/demo/a", "cd /home/USER && ls /mnt/c/Users/USER/a"),
         ("projects/-Users-mary-ann-shop/a.jsonl", "projects/-Users-USER-shop/a.jsonl"),
+        (r"\\wsl.localhost\Ubuntu\home\demo\shop", r"\\wsl.localhost\Ubuntu\home\USER\shop"),
         (r"projects\C--Users-demo-shop", r"projects\C--Users-USER-shop"),
     ] {
         assert_eq!(redactor.apply(text), want);
     }
-    assert!(redactor.summary().unwrap().starts_with("masked 6 user names."));
+    assert!(redactor.summary().unwrap().starts_with("masked 7 user names."));
 }

@@ -107,6 +107,12 @@ pub struct PageBuilder<'a> {
 impl PageBuilder<'_> {
     /// `outcomes` are given for a whole session, and not for an excerpt.
     pub fn build(&self, entries: &[Entry], outcomes: Option<&Outcomes>) -> Page {
+        let page = self.assemble(entries, outcomes);
+        // A password that was known by its name in one place may stand bare in another.
+        if self.redactor.remember_secrets() { self.assemble(entries, outcomes) } else { page }
+    }
+
+    fn assemble(&self, entries: &[Entry], outcomes: Option<&Outcomes>) -> Page {
         Page {
             title: self.line(self.facts.heading.title.as_deref().unwrap_or("Untitled session"), LONGEST_SUBJECT),
             facts: self.fact_lines(entries, outcomes),
@@ -135,16 +141,12 @@ impl PageBuilder<'_> {
             let prompts =
                 entries.iter().filter(|entry| matches!(entry.body, Body::Typed(how, _) if how.is_prompt())).count();
             let calls = entries.iter().filter_map(Entry::call).count();
-            let size = format!(
-                "{}, {}, {}",
-                counted(prompts, "prompt"),
-                counted(calls, "tool call"),
-                units::size(self.session.bytes())
-            );
+            let shown = format!("{}, {}", counted(prompts, "prompt"), counted(calls, "tool call"));
             let file =
                 |(path, &edits): (&String, &u64)| format!("{} ({})", self.relative(path), counted(edits, "edit"));
             facts.extend([
-                ("Size", vec![size]),
+                ("Size", vec![units::size(self.session.bytes())]),
+                ("Shown", vec![shown]),
                 ("Edited", files.iter().map(file).collect()),
                 ("Commits", commits.iter().map(|(hash, subject)| format!("{hash} {subject}")).collect()),
             ]);

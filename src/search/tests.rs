@@ -3,7 +3,7 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::Config;
 
 use super::*;
-use crate::log;
+use crate::log::{self, Next};
 use crate::testing::{self, seeded};
 
 fn query(words: &[&str]) -> Query {

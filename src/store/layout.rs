@@ -56,6 +56,17 @@ impl FileKind {
     }
 }
 
+/// Where the client keeps the logs of a working directory whose path has up to 200 characters.
+pub fn folder_for(root: &Path, project: &str) -> PathBuf {
+    root.join(PROJECTS).join(project.replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
+}
+
+/// The oversized tool outputs that the client saved beside a main transcript.
+pub fn saved_outputs(main: &Path) -> Vec<PathBuf> {
+    let entries = main.with_extension("").join(TOOL_RESULTS).read_dir();
+    entries.into_iter().flatten().flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect()
+}
+
 pub fn transcript_stem(name: &str) -> Option<&str> {
     let (stem, extension) = name.rsplit_once('.')?;
     extension.eq_ignore_ascii_case("jsonl").then_some(stem)

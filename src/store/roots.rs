@@ -117,6 +117,11 @@ impl RootRequest {
             }
         }
 
+        if roots.iter().any(|root| root.is_archive && root.source == Source::ConfigDirVariable) {
+            monitor.warn(
+                "CLAUDE_CONFIG_DIR names an archive, which Claude Code's cleanup would empty. Use CCLOG_ROOTS".into(),
+            );
+        }
         if roots.is_empty() {
             let advice = match self.home {
                 Some(_) => {

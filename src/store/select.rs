@@ -1,5 +1,7 @@
 //! `--project`, `--branch`, `--since` and `--until`.
 
+use std::collections::BTreeSet;
+
 use super::Store;
 use super::session::Session;
 use crate::log::{Concern, Needles, Next, Sieve};
@@ -25,7 +27,7 @@ impl Selection {
             Some("." | ".." | "~" | "%USERPROFILE%") => Project::Within(path::spellings(typed)),
             _ => Project::Containing(path::folded(typed)),
         });
-        let branch = branch.map(str::trim).map(|name| (name.to_lowercase(), Needles::default().word(name).sieve()));
+        let branch = branch.map(str::trim).map(|name| (name.to_owned(), Needles::default().word(name).sieve()));
         Selection { project, branch, range }
     }
 
@@ -56,15 +58,25 @@ impl Project {
 impl Store {
     /// Whether each session has the selected project and branch. Only `candidates` are looked at.
     pub fn admitted(&self, selection: &Selection, candidates: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        let mut admitted = vec![false; self.sessions.len()];
-        candidates.into_iter().for_each(|session| admitted[session] = true);
-        if selection.project.is_some() || selection.branch.is_some() {
-            let candidates: Vec<usize> = (0..admitted.len()).filter(|&session| admitted[session]).collect();
-            admitted.fill(false);
-            self.filter(&candidates, |session| self.admits(selection, session))
-                .into_iter()
-                .for_each(|session| admitted[session] = true);
+        let mut chosen: Vec<usize> = candidates.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
+        if let Some(wanted) = &selection.project {
+            chosen = self.filter(&chosen, |session| {
+                self.heading(session).project.as_deref().is_some_and(|project| wanted.admits(project))
+            });
         }
+        if let Some((name, sieve)) = &selection.branch {
+            let on_branch = |sessions: &[usize], is_it: &(dyn Fn(&str) -> bool + Sync)| {
+                self.filter(sessions, |session| self.was_on_branch(session, sieve, is_it))
+            };
+            chosen = on_branch(&chosen, &|branch| branch.to_lowercase() == name.to_lowercase());
+            let exact = on_branch(&chosen, &|branch| branch == name);
+            // Letter case counts only where a branch has the name exactly as it was typed.
+            if exact.len() < chosen.len() && !on_branch(&self.everything(), &|branch| branch == name).is_empty() {
+                chosen = exact;
+            }
+        }
+        let mut admitted = vec![false; self.sessions.len()];
+        chosen.into_iter().for_each(|session| admitted[session] = true);
         admitted
     }
 
@@ -79,18 +91,11 @@ impl Store {
         })
     }
 
-    fn admits(&self, selection: &Selection, session: &Session) -> bool {
-        let in_project =
-            |wanted: &Project| self.heading(session).project.as_deref().is_some_and(|project| wanted.admits(project));
-        selection.project.as_ref().is_none_or(in_project)
-            && selection.branch.as_ref().is_none_or(|(name, sieve)| self.was_on_branch(session, name, sieve))
-    }
-
-    fn was_on_branch(&self, session: &Session, name: &str, sieve: &Sieve) -> bool {
+    fn was_on_branch(&self, session: &Session, sieve: &Sieve, is_it: impl Fn(&str) -> bool) -> bool {
         session.files.iter().any(|file| {
             let mut found = false;
             self.monitor.read(&file.path, sieve, |event| {
-                found = event.branch().is_some_and(|branch| branch.to_lowercase() == name);
+                found = event.branch().is_some_and(|branch| is_it(&branch));
                 if found { Next::Stop } else { Next::Match }
             });
             found

@@ -91,7 +91,7 @@ fn date(text: &str) -> Result<NaiveDate> {
         true => vec![&text[..4], &text[4..6], &text[6..]],
         false => text.trim_end_matches('日').split(['-', '/', '.', '年', '月']).collect(),
     };
-    let numbers: Option<Vec<u16>> = parts.iter().map(|part| part.parse().ok()).collect();
+    let numbers: Option<Vec<u16>> = parts.iter().map(|part| part.parse::<u16>().ok()).collect();
     match numbers.as_deref() {
         Some(&[year, month, day]) if parts[0].len() == 4 => {
             NaiveDate::from_ymd_opt(year.into(), month.into(), day.into()).context("no such day")

@@ -96,6 +96,10 @@ impl Entry {
         }
     }
 
+    pub fn outcome(&self) -> Option<&Outcome> {
+        Some(&self.call()?.result.as_ref()?.outcome)
+    }
+
     pub fn starts_a_turn(&self) -> bool {
         matches!(self.body, Body::Typed(..) | Body::Injected(Injection::Plan, _))
     }

@@ -144,7 +144,7 @@ fn runs_at_once_share_the_work() {
 fn a_live_root_or_a_newer_format_is_refused() {
     let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
     Log::new(2).chat().save(&sandbox.dir.join("unlisted"));
-    for live in ["~/.claude", "~/.claude/projects/x", "unlisted"] {
+    for live in ["~/.claude", "~/.claude/x", "~", "unlisted"] {
         sandbox.run(&["archive", live]).expect(2).says("cleans up");
     }
     write(&archive_of(&sandbox).join("cclog-archive.json"), r#"{"version": 2}"#);

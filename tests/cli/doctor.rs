@@ -87,3 +87,11 @@ fn the_report_holds_no_secret_path_or_conversation() {
     assert_eq!(report["secrets"], json!([{"session": id(1), "ref": "0101aaaa:7", "kind": "password"}]));
     assert_eq!(column(&report["damaged"], "line"), json!([10]));
 }
+
+#[test]
+fn a_secret_in_a_saved_output_is_put_down_to_the_line_that_names_it() {
+    let log = Log::new(1).chat().tool("Bash", json!({}), "<persisted-output>\nsaved to: /logs/big.txt");
+    let sandbox = Sandbox::with(&[&log]);
+    write(&log.path(&sandbox.root).with_extension("").join("tool-results/big.txt"), "PASSWORD=plum-4821");
+    assert_eq!(column(&sandbox.json(&["doctor"])["secrets"], "ref"), json!(["0101aaaa:6"]));
+}

@@ -99,7 +99,7 @@ fn a_named_file_that_is_not_json_lines_is_refused_with_the_cause() {
 fn one_bad_file_fails_the_run_but_the_rest_is_reported() {
     let sandbox = Sandbox::with(&[&log()]);
     write(&sandbox.dir.join("notes.txt"), "hello\n");
-    let mut types = sandbox.command(&["types", "0101", "notes.txt", "-", "--json"]);
+    let mut types = sandbox.command(&["types", "0101", "notes.txt", "gone.jsonl", "-", "--json"]);
     let output = run(types.stdin(File::open(log().path(&sandbox.root)).unwrap())).expect(2).says("notes.txt");
     assert_eq!(output.json()["events"], 22);
 }

@@ -77,6 +77,7 @@ fn a_folder_leads_to_its_logs_in_any_spelling() {
 #[test]
 fn an_id_leads_to_its_file() {
     let (log, sandbox) = (Log::new(1).chat(), Sandbox::with(&[&Log::new(1).chat(), &Log::new(2).chat()]));
+    std::fs::create_dir(sandbox.dir.join("0101AA")).unwrap();
     assert_eq!(sandbox.text(&["locate", "0101AA"]).trim_end(), arg(&log.path(&sandbox.root)));
     sandbox.run(&["locate", "0"]).expect(2).says(&id(1)).says(&id(2));
     sandbox.run(&["locate", "ff"]).expect(2).says("no session id");

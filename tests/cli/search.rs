@@ -98,3 +98,19 @@ fn redaction_comes_before_the_snippet_is_cut() {
     let output = sandbox.run(&["search", "kiwi", "--redact", "--json"]).says("masked");
     assert!(!output.out.contains("Zx81") && !output.out.contains("hanako"), "{}", output.out);
 }
+
+#[test]
+fn a_password_in_tool_input_is_known_by_its_key() {
+    let sandbox = Sandbox::with(&[&Log::new(1).tool("login", json!({"password": "swordfish"}), "ok")]);
+    assert_eq!(
+        found(&sandbox, "snippet", &["login", "--role", "tool", "--redact"]),
+        json!(["login password: [redacted password]"])
+    );
+}
+
+#[test]
+fn the_tags_around_pasted_text_are_not_the_persons_words() {
+    let sandbox =
+        Sandbox::with(&[&Log::new(1).user("<pasted_content id=\"1\">\nkiwi\n</pasted_content id=\"1\">\nexplain")]);
+    assert_eq!(found(&sandbox, "snippet", &["kiwi"]), json!(["kiwi explain"]));
+}

@@ -121,3 +121,13 @@ fn csv_for_excel_and_never_over_a_log() {
     );
     sandbox.run(&["sessions", "--csv", "-o", arg(&Log::new(1).path(&sandbox.root))]).expect(2).says("never writes");
 }
+
+#[test]
+fn the_case_of_a_branch_counts_only_where_it_tells_two_apart() {
+    let on = |number, branch: &str| Log::new(number).user("a").with(json!({"gitBranch": branch}));
+    let sandbox = Sandbox::with(&[&on(1, "Fix"), &on(2, "fix")]);
+    assert_eq!(
+        ["fix", "FIX"].map(|name| listed(&sandbox, "id", &["--branch", name])),
+        [json!([id(2)]), json!([id(1), id(2)])]
+    );
+}

@@ -67,11 +67,12 @@ fn the_resume_command_names_a_root_only_if_it_must() {
 #[test]
 fn exports_are_masked_unless_asked_not_to_be() {
     let secret = "DB_PASSWORD=plum-4821";
-    let log = Log::new(1).in_folder(r"C:\Users\花子\shop").user(secret).edit(r"C:\Users\花子\.env", "", secret).tool(
-        "Bash",
-        json!({"command": secret}),
-        secret,
-    );
+    let log = Log::new(1)
+        .in_folder(r"C:\Users\花子\shop")
+        .user(secret)
+        .edit(r"C:\Users\花子\.env", "", secret)
+        .tool("Bash", json!({"command": secret}), secret)
+        .reply("I will log in with plum-4821");
     let sandbox = Sandbox::with(&[&log]);
     for flags in [&["--format", "md"][..], &["--format", "HTML"], &["--redact"], &["--redact", "--json"]] {
         let output =
@@ -80,6 +81,7 @@ fn exports_are_masked_unless_asked_not_to_be() {
     }
     assert!(sandbox.text(&["show", "0101", "--format", "md", "--no-redact"]).contains(secret));
     assert!(sandbox.text(&["show", "0101"]).contains(secret));
+    sandbox.run(&["show", "0101", "--json", "-o", "out.md"]).expect(2);
 }
 
 #[test]

@@ -135,6 +135,54 @@ mod with_git {
     }
 
     #[test]
+    fn the_first_writer_here_keeps_a_line_whatever_is_selected() {
+        let shop = Shop::new();
+        let worktree = shop.sandbox.dir.join("tree");
+        shop.git(&["worktree", "add", "-q", arg(&worktree)], NOW);
+        shop.session(1, &shop.repo, RETRY);
+        let rewrite = json!({"file_path": shop.repo.join("src/pay.py"), "content": format!("{BASE}{RETRY}")});
+        Log::new(2).at("2026-07-04T08").user("rewrite").tool("Write", rewrite, "ok").save(&shop.sandbox.root);
+        Log::new(3)
+            .at("2026-07-04T09")
+            .user("aside")
+            .edit(arg(&worktree.join("src/pay.py")), BASE, RETRY)
+            .save(&shop.sandbox.root);
+        shop.commit(&format!("{BASE}{RETRY}"), "2026-07-04T10:00:00Z");
+        assert_eq!(
+            [shop.requests("src/pay.py:2"), shop.requests("HEAD")],
+            [json!(["request 1"]), json!(["request 1"])]
+        );
+        shop.why(&["src/pay.py:2", "--since", "2026-07-04T08:00:00Z"]).expect(1).says("left out 1 match");
+    }
+
+    #[test]
+    fn a_change_by_hand_to_a_sessions_fresh_line_is_only_a_weak_lead() {
+        let shop = Shop::new();
+        shop.session(1, &shop.repo, RETRY);
+        shop.commit(&format!("{BASE}{RETRY}"), "2026-07-04T08:00:00Z");
+        shop.commit(&format!("{BASE}{}", RETRY.replace('3', "30")), "2026-07-04T09:00:00Z");
+        let found = &shop.why(&["HEAD"]).json()["matches"][0];
+        assert_eq!([&found["confidence"], &found["evidence"][0]["kind"]], ["weak", "reworked"]);
+        shop.why(&["src/pay.py:2"]).expect(1);
+        shop.commit(&format!("{BASE}{RETRY}"), "2026-12-01T00:00:00Z");
+        assert_eq!(shop.why(&["src/pay.py:2"]).json()["matches"][0]["confidence"], "weak");
+    }
+
+    #[test]
+    fn a_session_that_was_committing_something_else_is_no_match() {
+        let shop = Shop::new();
+        let hash = shop.commit("typed by a person\n", "2026-07-04T07:00:01Z");
+        let output = format!("[logo abcdef1] Redraw the logo\n{} Change the payment", &hash[..7]);
+        let log = Log::new(1).in_folder(arg(&shop.repo)).user("logo");
+        log.tool("Bash", json!({"command": "git commit -am logo; git log --all --oneline"}), &output)
+            .save(&shop.sandbox.root);
+        shop.why(&["HEAD"]).expect(1);
+        for revision in ["HEAD~9", "^HEAD", "HEAD~1..HEAD"] {
+            shop.why(&[revision]).expect(2).says("no commit");
+        }
+    }
+
+    #[test]
     fn a_renamed_file_keeps_its_edits() {
         let shop = Shop::new();
         shop.session(1, &shop.repo, RETRY);
@@ -178,6 +226,35 @@ fn a_go_ahead_leads_back_to_the_request_and_the_proposal() {
     let log = log.edit(r"C:\Shop\SRC\Pay.py", BASE, RETRY).reply("Updated pay.py with retry_with_backoff.");
     let told = story(&[&log], &["request", "approval", "explanation"]);
     assert_eq!(told, json!(["決済が時々失敗する", "はい", "接続が切れるため、再試行が安全です。"]));
+}
+
+#[test]
+fn reasons_given_for_other_work_are_no_explanation() {
+    let redis = "We move the sessions to Redis because the database is slow.";
+    for before in [
+        Log::new(1).user("why is the site slow on Mondays?").reply(redis).user("raise the limit"),
+        Log::new(1).user(format!("Implement the following plan:\n# Redis\n\n{redis}")).user("raise the limit"),
+        Log::new(1).user("raise the limit").reply(redis).refused("Bash", json!({}), "no redis"),
+    ] {
+        assert_eq!(
+            story(&[&before.edit("/shop/src/pay.py", BASE, LIMIT)], &["request", "explanation"]),
+            json!(["raise the limit", ""])
+        );
+    }
+}
+
+#[test]
+fn a_go_ahead_after_a_rewind_approves_what_was_not_rewound() {
+    let log = Log::new(1)
+        .user("payments fail")
+        .reply("Retry, because the bank is slow.")
+        .user("try a queue")
+        .reply("A queue, because of load.");
+    let log = log.user("ok").with(json!({"parentUuid": "event-0101-main-1"})).edit("/shop/src/pay.py", BASE, RETRY);
+    assert_eq!(
+        story(&[&log], &["request", "explanation"]),
+        json!(["payments fail", "Retry, because the bank is slow."])
+    );
 }
 
 #[test]
