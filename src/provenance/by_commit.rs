@@ -40,15 +40,7 @@ fn age(act: &Held<Act>, commit: &Commit) -> i64 {
 
 /// Best first.
 pub fn explain_commit(store: &Store, repo: &Repo, commit: &Commit) -> Result<Answer> {
-    Ok(Answer { matches: explain(store, repo, commit, &repo.changes(commit)?), namesakes: 0 })
-}
-
-/// Only the turn that ran the command.
-pub(super) fn explain_committing(store: &Store, repo: &Repo, commit: &Commit) -> Vec<Match> {
-    explain(store, repo, commit, &[])
-}
-
-fn explain(store: &Store, repo: &Repo, commit: &Commit, files: &[FileDiff]) -> Vec<Match> {
+    let files = repo.changes(commit)?;
     let paths: Vec<PathKey> = files.iter().flat_map(|file| &file.paths).map(|path| PathKey::new(path)).collect();
     let acts = acts::gather(store, &paths, Some(&commit.hash));
     let mut checkouts = Checkouts::of(repo);
@@ -74,7 +66,16 @@ fn explain(store: &Store, repo: &Repo, commit: &Commit, files: &[FileDiff]) -> V
     if matches.is_empty() {
         matches.extend(reworked_match(store, &others, commit));
     }
-    matches
+    Ok(Answer { matches, namesakes: 0 })
+}
+
+/// The turn whose command first made the commit. One that amended or rebased it was busy with something else.
+pub(super) fn explain_committing(store: &Store, repo: &Repo, commit: &Commit) -> Option<Match> {
+    let (acts, mut checkouts) = (acts::gather(store, [], Some(&commit.hash)), Checkouts::of(repo));
+    let recognised = acts.iter().filter_map(|act| committing::recognise(act, commit, false, &mut checkouts));
+    let made = recognised.filter(|made| made.is_first_version).min_by_key(|made| !made.printed_hash)?;
+    let turn = story::turns(store, &[Lead { act: made.act, weight: 0, focus: None }]).pop()?;
+    Some(turn.into_match(false, vec![made.evidence]))
 }
 
 /// Shares the file's changed lines out among the edits, and gives their number.

@@ -68,7 +68,7 @@ pub fn explain_line(store: &Store, target: &FileTarget, number: usize) -> Result
     });
     let matches = match (best, repo.as_ref().zip(commit)) {
         (Some(best), _) => written_by(store, &best, text, commit, line.neighbours.len()),
-        (None, Some(((repo, _), commit))) => committed_by(store, repo, commit),
+        (None, Some(((repo, _), commit))) => Vec::from_iter(committed_by(store, repo, commit)),
         (None, None) => Vec::new(),
     };
     Ok((Answer { matches, namesakes }, text.trim().to_owned()))
@@ -124,18 +124,14 @@ fn written_by(store: &Store, best: &Candidate, text: &str, commit: Option<&Commi
 }
 
 /// A change made through the shell leaves no edit, but the session that committed it may still be known.
-fn committed_by(store: &Store, repo: &Repo, commit: &Commit) -> Vec<Match> {
+fn committed_by(store: &Store, repo: &Repo, commit: &Commit) -> Option<Match> {
     let caveat = Evidence {
         kind: "no_edit",
         detail: "no recorded edit wrote this line; it may come from a shell command or from you".into(),
     };
-    let mut matches = by_commit::explain_committing(store, repo, commit);
-    matches.truncate(1);
-    for found in &mut matches {
-        found.is_strong = false;
-        found.evidence.splice(0..0, [caveat.clone(), blamed(commit)]);
-    }
-    matches
+    let mut found = by_commit::explain_committing(store, repo, commit)?;
+    found.evidence.splice(0..0, [caveat, blamed(commit)]);
+    Some(found)
 }
 
 fn blamed(commit: &Commit) -> Evidence {

@@ -24,7 +24,8 @@ static NARRATION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x) ^[[:punct:]\ ]* (?i-u: (?: good | great | perfect | excellent | ok | okay | done | now | next | first | then | finally | also | and ) \b [,!.]? \ * )*
             (?: $ | (?i-u: let\ me | let's | i'll | i\ will | i'm\ going\ to | i\ (?:also\ )?need\ to ) | (?i-u: update | add | run | fix | remove | check ) \  .* :$ )
-        | ^(?i-u:now)\ .*:$ | ^(?: では | 次に | まず | 続いて | それでは | 最後に ) .* ます[。:：]?$ | (?: 確認 | 編集 | 実行 ) します[。:：]?$",
+        | ^(?i-u:now)\ (?: .*:$ | (?i-u: add | create | fix | implement | remove | run | update | write )\  )
+        | ^(?: では | 次に | まず | 続いて | それでは | 最後に ) .* ます[。:：]?$ | (?: 確認 | 編集 | 実行 ) します[。:：]?$",
     )
 });
 
@@ -214,7 +215,7 @@ mod tests {
     #[test]
     fn narration_code_and_headings_are_no_passage() {
         let reply = "## Fix\nPerfect! The lock was held twice. Now let me edit the file.\n\n```\ncode\n```\n\nNow update the tests:\n\n\
-                     では、ファイルを編集します。\n\nI'll use a queue because order matters.";
+                     Now implement the store.\n\nでは、ファイルを編集します。\n\nI'll use a queue because order matters.";
         assert_eq!(passages(reply), ["The lock was held twice.", "I'll use a queue because order matters."]);
     }
 }

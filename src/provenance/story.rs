@@ -172,11 +172,10 @@ fn tell(store: &Store, transcript: &Transcript, at: usize, lead: &Lead) -> Story
     let earlier =
         request.filter(leans_back).and_then(|request| requests.find(|&index| opening(index) != opening(request)));
 
-    let plan = entries[..=at]
-        .iter()
-        .zip(0..at + 1)
-        .rev()
-        .find_map(|(entry, index)| Some((accepted_plan(entry)?, index >= start)));
+    let planned_at = entries[..=at].iter().rposition(|entry| accepted_plan(entry).is_some());
+    let plan = planned_at.and_then(|index| Some((accepted_plan(entries[index])?, index >= start)));
+    // A plan that was accepted after the go-ahead replaces the proposal.
+    let approves_proposal = |&index: &usize| Some(index) > planned_at && !said(index).is_some_and(assent::is_nudge);
     let end = (at + 1..entries.len()).find(|&index| entries[index].starts_a_turn() && !is_mid_turn(entries[index]));
     let in_own_file =
         (act.file > 0).then(|| transcript::load_speech(store, Place { session: *session, file: act.file, line: None }));
@@ -185,7 +184,7 @@ fn tell(store: &Store, transcript: &Transcript, at: usize, lead: &Lead) -> Story
     let scene = Scene {
         entries: &entries[start..end.unwrap_or(entries.len())],
         at: at - start,
-        approved_at: approval.filter(|&index| !said(index).is_some_and(assent::is_nudge)).map(|index| index - start),
+        approved_at: approval.filter(approves_proposal).map(|index| index - start),
         plan,
         preceding: earlier.and_then(|earlier| {
             entries[earlier..start].iter().copied().rfind(|entry| matches!(entry.body, Body::Reply(_)))

@@ -118,14 +118,15 @@ fn quote(words: &str, columns: usize) -> String {
     text::head(&text::one_line(words), columns).replace("**", "")
 }
 
-/// As [`quote`], but a short list keeps its lines.
+/// As [`quote`], but a list keeps its lines.
 fn passage(words: &str) -> String {
-    let lines: Vec<String> =
+    let mut lines: Vec<String> =
         words.lines().map(|line| quote(line, usize::MAX)).filter(|line| !line.is_empty()).collect();
-    match lines.len() <= LIST_LINES {
-        true => text::head(&lines.join("\n"), LONGEST_QUOTE).into_owned(),
-        false => quote(words, LONGEST_QUOTE),
+    if lines.len() > LIST_LINES {
+        let rest = lines.split_off(LIST_LINES - 1);
+        lines.push(quote(&rest.join(" "), LONGEST_QUOTE / 4));
     }
+    text::head(&lines.join("\n"), LONGEST_QUOTE).into_owned()
 }
 
 /// A few changed lines, around `focus` if they hold it, without the indent that they share.

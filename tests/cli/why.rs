@@ -119,6 +119,18 @@ mod with_git {
     }
 
     #[test]
+    fn rebasing_a_commit_does_not_explain_its_lines() {
+        let shop = Shop::new();
+        shop.commit("typed by a person\n", "2026-07-01T00:00:00Z");
+        shop.git(&["commit", "-q", "--amend", "--no-edit"], "2026-07-04T07:00:01Z");
+        let announce = format!("[main {}] Change the payment", shop.git(&["rev-parse", "--short", "HEAD"], NOW));
+        let log = Log::new(1).user("bring the branch up to date");
+        log.tool("Bash", json!({"command": "git rebase --continue"}), &announce).save(&shop.sandbox.root);
+        assert_eq!(column(&shop.why(&["HEAD"]).json()["matches"], "confidence"), json!(["weak"]));
+        shop.why(&["src/pay.py:1"]).expect(1);
+    }
+
+    #[test]
     fn other_checkouts_count_and_namesakes_do_not() {
         let shop = Shop::new();
         shop.commit(&format!("{BASE}{RETRY}"), "2026-07-04T08:00:00Z");
@@ -287,6 +299,22 @@ fn refusals_and_plans_are_part_of_the_story() {
         Log::new(1).user(handover).refused("Bash", json!({}), "no new library").edit("/shop/src/pay.py", BASE, RETRY);
     let decisions = json!([{"kind": "plan", "detail": "Retry\nThe bank is slow at noon."}, {"kind": "refusal", "detail": "no new library"}]);
     assert_eq!(story(&[&log, &planning], &["request", "decisions"]), json!(["payments fail at noon", decisions]));
+}
+
+#[test]
+fn a_plan_accepted_after_a_go_ahead_replaces_the_last_remark() {
+    let reason = "We call retry_with_backoff because the bank drops idle connections.";
+    let log = Log::new(1).user("drop the pager idea").reply("Good call, a pager is noisy at night.").user("ok, do it");
+    let log = log.tool("ExitPlanMode", json!({"plan": format!("# Retry\n\n{reason}")}), "approved");
+    assert_eq!(story(&[&log.edit("/shop/src/pay.py", BASE, RETRY)], &["explanation"]), json!([reason]));
+}
+
+#[test]
+fn a_long_list_keeps_its_first_lines() {
+    let steps: String = (1..=9).map(|step| format!("- step {step}\n")).collect();
+    let log = Log::new(1).user(format!("retry like this:\n{steps}")).edit("/shop/src/pay.py", BASE, RETRY);
+    let out = run(&mut Sandbox::with(&[&log]).command(&["why", "src/pay.py"])).expect(0).out;
+    assert!(out.contains("- step 5\n            - step 6 - step 7 - step 8 - step 9\n"), "{out}");
 }
 
 #[test]
