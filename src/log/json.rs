@@ -86,7 +86,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn is(self, expected: &str) -> bool {
-        self.text().is_some_and(|text| text == expected)
+        self.may_start_with(expected) && self.text().is_some_and(|text| text == expected)
     }
 
     pub fn text(self) -> Option<Cow<'a, str>> {

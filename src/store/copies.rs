@@ -21,20 +21,30 @@ impl Store {
     /// else the session that ended first. `merge` is given each copy, and the one that stays.
     pub fn keep_originals<T>(&self, held: &mut Vec<Held<T>>, mut merge: impl FnMut(&mut T, &mut T)) {
         follow_forks_of_forks(held);
-        held.sort_by(|a, b| {
-            let rank = |held: &Held<T>| (self.end(&self.sessions[held.session]).time, held.session);
-            let key = |held: &Held<T>| (held.identity.key, held.identity.alias.is_some());
-            key(a)
-                .cmp(&key(b))
-                .then_with(|| if a.session == b.session { std::cmp::Ordering::Equal } else { rank(a).cmp(&rank(b)) })
-        });
-        held.dedup_by(|copy, original| {
-            let same = copy.identity.key == original.identity.key;
-            if same {
+        // Those that stay are gathered at the front. This says where each one is.
+        let mut places: HashMap<u64, usize> = HashMap::with_capacity(held.len());
+        for index in 0..held.len() {
+            let kept = places.len();
+            let place = *places.entry(held[index].identity.key).or_insert(kept);
+            if place == kept {
+                held.swap(place, index);
+            } else if let Ok([original, copy]) = held.get_disjoint_mut([place, index]) {
+                if self.is_nearer_the_source(copy, original) {
+                    std::mem::swap(original, copy);
+                }
                 merge(&mut original.item, &mut copy.item);
             }
-            same
-        });
+        }
+        held.truncate(places.len());
+    }
+
+    fn is_nearer_the_source<T>(&self, a: &Held<T>, b: &Held<T>) -> bool {
+        // A session's end costs a read, so it is asked for only where two sessions compete.
+        let rank = |held: &Held<T>| {
+            let end = (a.session != b.session).then(|| self.end(&self.sessions[held.session]).time);
+            (held.identity.alias.is_some(), end, held.session)
+        };
+        rank(a) < rank(b)
     }
 
     /// Keeps what belongs to a selected session and happened in the selected time.
