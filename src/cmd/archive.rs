@@ -14,9 +14,9 @@ use crate::{archive, path};
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  cclog archive                    Into ~/.claude-archive, which every command reads
+  cclog archive                 Into ~/.claude-archive, which cclog reads
   cclog archive --dry-run
-  cclog archive D:\\claude-logs     Elsewhere; add it to CCLOG_ROOTS to have it read")]
+  cclog archive D:\\claude-logs  Elsewhere; add it to CCLOG_ROOTS")]
 pub struct Archive {
     /// Where the archive is [default: ~/.claude-archive]
     dir: Option<PathBuf>,

@@ -19,7 +19,7 @@ use crate::ui::units;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  cclog locate                     Every config folder, and how it was found
+  cclog locate                     Every config folder
   cclog locate .                   Where this project's logs went
   cclog locate 8a0a                The path of one session's transcript")]
 pub struct Locate {

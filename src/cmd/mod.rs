@@ -48,7 +48,7 @@ Examples:
   cclog                            The latest 20 sessions
   cclog search login cookie        Find what you asked
   cclog show 8a0a41c7:12           Read the turn that a hit refers to
-  cclog why src/auth.ts:42         The request and the reason behind a line
+  cclog why src/auth.ts:42         The reason behind a line
 
 Exit status: 0 success, 1 nothing found, 2 failure."
 )]

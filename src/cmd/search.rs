@@ -23,10 +23,10 @@ const LEAD: usize = 16;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  cclog search login cookie                Both words, in one thing that you wrote
-  cclog search \"login cookie\"              The phrase
+  cclog search login cookie             Both words in one prompt
+  cclog search \"login cookie\"           The phrase
   cclog search 端数 --since 2w --project billing
-  cclog search login cookie --sessions     One word in your prompt, one in the reply
+  cclog search login cookie --sessions  Both words in one conversation
   cclog search --role tool --regex \"E[0-9]{4}\"")]
 pub struct Search {
     /// Each must occur. Letter case is ignored unless the word has a capital

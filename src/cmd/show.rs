@@ -26,7 +26,7 @@ Examples:
   cclog show 8a0a                  A whole session
   cclog show 8a0a41c7:12 -C 1      One turn, and one on each side
   cclog show 8a0a --tools          With tool output and diffs
-  cclog show 8a0a -o fix.html      One file to share, with secrets masked")]
+  cclog show 8a0a -o fix.html      One file to share, secrets masked")]
 pub struct Show {
     /// A session id, a reference from `search` or `why`, or a transcript
     #[arg(value_name = "ID|REF|FILE")]

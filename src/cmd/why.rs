@@ -24,9 +24,9 @@ const TOLD_IN_FULL: usize = 5;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
-  cclog why src/auth.ts            Every turn that edited the file, newest first
+  cclog why src/auth.ts            Every turn that edited the file
   cclog why src/auth.ts:42         The turn that wrote one line
-  cclog why HEAD~2                 The turns behind a commit, best first
+  cclog why HEAD~2                 The turns behind a commit
   cclog why 1a2b3c4 --repo ../shop")]
 pub struct Why {
     /// A file, the end of a path, a line of a file, or a git revision

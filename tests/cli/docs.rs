@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use anstyle::AnsiColor;
 use regex::{Captures, Regex};
 
 use crate::fixtures::on_fixtures;
@@ -46,7 +47,9 @@ fn examples_show_what_the_commands_print() {
 fn the_picture_is_real_output() {
     let command = "cclog --home fixtures/home why src/session.ts";
     let screen = format!("\x1b[2m$\x1b[0m {command}\n{}", output_of(&format!("{command} --color always")));
-    assert_current(&project_folder().join("docs/why.svg"), &anstyle_svg::Term::new().render_svg(&screen));
+    // On the default black, dimmed text is too faint to read.
+    let terminal = anstyle_svg::Term::new().fg_color(AnsiColor::Black.into()).bg_color(AnsiColor::BrightWhite.into());
+    assert_current(&project_folder().join("docs/why.svg"), &terminal.render_svg(&screen));
 }
 
 #[test]
