@@ -113,7 +113,7 @@ fn replies(store: &Store, selection: &Selection) -> Vec<Held<Billed>> {
     });
     let mut replies = Vec::with_capacity(scanned.iter().map(|file| file.value.len()).sum());
     scanned.into_iter().for_each(|file| replies.extend(file.value));
-    store.keep_originals(&mut replies, Billed::merge);
+    store.keep_originals(&mut replies, |original, copy| original.merge(&mut copy.item));
     store.keep_selected(&mut replies, selection);
     replies
 }

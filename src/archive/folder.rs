@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-const LOCK: &str = "cclog-archive.lock";
+use crate::store::ARCHIVE_LOCK;
+
 /// Outside `projects`, so that nothing in it is ever taken for a log.
 const SCRATCH: &str = "cclog-archive.tmp";
 
@@ -28,7 +29,7 @@ impl Folder {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let lock = options.create(true).write(true).truncate(false).open(path.join(LOCK))?;
+        let lock = options.create(true).write(true).truncate(false).open(path.join(ARCHIVE_LOCK))?;
         lock.lock()?;
         let scratch = path.join(SCRATCH);
         if scratch.exists() {

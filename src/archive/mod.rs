@@ -7,11 +7,11 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 pub use manifest::Manifest;
 
-use crate::store::{ARCHIVE_MARKER, Monitor, Root, layout};
+use crate::store::{ARCHIVE_MARKER, Monitor, Root, is_archive, layout};
 use crate::{file, path};
 use folder::Folder;
 
@@ -42,6 +42,11 @@ enum Step {
 pub fn run(roots: &[Root], archive: &Path, dry_run: bool, monitor: &Monitor) -> Result<Tally> {
     let live: Vec<&Root> = roots.iter().filter(|root| !root.is_archive).collect();
     check_destination(&live, archive)?;
+    if live.is_empty() {
+        monitor.warn(
+            "there is no live root to copy, and an archive is never archived. To move one, move its folder".into(),
+        );
+    }
     let folder = (!dry_run)
         .then(|| Folder::lock(archive))
         .transpose()
@@ -85,20 +90,27 @@ fn is_out_of_room(error: &io::Error) -> bool {
 }
 
 fn check_destination(live: &[&Root], archive: &Path) -> Result<()> {
-    let client_files = [layout::PROJECTS, "settings.json", "history.jsonl", ".credentials.json"];
-    // In this order: another run writes the marker first and `projects` after it.
-    let looks_live =
-        client_files.iter().any(|name| archive.join(name).exists()) && !archive.join(ARCHIVE_MARKER).is_file();
+    let shown = archive.display();
     let overlaps = |root: &&Root| {
         archive.starts_with(&root.path)
             || archive.starts_with(path::resolve(&root.projects()))
             || root.path.starts_with(archive)
     };
     ensure!(
-        !looks_live && !live.iter().any(overlaps),
-        "{} is, holds or lies in a folder that Claude Code cleans up. Choose another",
-        archive.display()
+        !live.iter().any(overlaps),
+        "{shown} is, holds or lies in a folder that Claude Code cleans up. Choose another"
     );
+    ensure!(
+        !archive.ancestors().skip(1).any(is_archive),
+        "{shown} lies in another archive. Name that one, or choose another"
+    );
+    let client_files = [layout::PROJECTS, "settings.json", "history.jsonl", ".credentials.json"];
+    // In this order: another run writes the marker first and `projects` after it.
+    if let Some(name) = client_files.iter().find(|name| archive.join(name).exists()).filter(|_| !is_archive(archive)) {
+        bail!(
+            "{shown} has `{name}` and is no archive, so it may be a folder that Claude Code cleans up. Choose another"
+        );
+    }
     Ok(())
 }
 
@@ -194,14 +206,10 @@ impl Archiver<'_> {
 
     /// Looks through `name`, `name.1`, `name.2` and so on for a copy that `bytes` continues or repeats.
     fn decide(&self, source: &Source, bytes: &Path) -> io::Result<Step> {
-        let numbered = |number: u64| {
-            let mut name = source.relative.clone().into_os_string();
-            name.push(if number == 0 { String::new() } else { format!(".{number}") });
-            PathBuf::from(name)
-        };
         let mut number = 0;
         loop {
-            let (name, kept) = (numbered(number), self.content(&numbered(number)));
+            let name = layout::numbered(&source.relative, number);
+            let kept = self.content(&name);
             if !kept.try_exists()? {
                 return Ok(if number > 0 && self.is_own(source) { Step::SetAsideAs(name) } else { Step::Write(name) });
             }

@@ -11,9 +11,9 @@ use super::Status;
 use super::args::{GlobalArgs, SelectionArgs};
 use crate::log::Concern;
 use crate::redact::Redactor;
-use crate::store::{Monitor, Place, RootRequest, Selection, Store, layout};
+use crate::store::{ARCHIVE_MARKER, Monitor, Place, RootRequest, Selection, Store, layout};
 use crate::time::Clock;
-use crate::ui::{Ui, data, units};
+use crate::ui::{Ui, data, style, units};
 use crate::{file, path};
 
 pub struct App<'u> {
@@ -106,6 +106,7 @@ impl<'u> App<'u> {
             "-o {}: that is a log's name or place, and cclog never writes one",
             output.display()
         );
+        ensure!(!target.ends_with(ARCHIVE_MARKER), "-o {}: that name marks an archive", output.display());
         ensure!(target.parent().is_none_or(Path::is_dir), "-o {}: no such folder", output.display());
         let written = match typed.metadata() {
             // A device or a pipe is written to, not replaced.
@@ -113,6 +114,20 @@ impl<'u> App<'u> {
             _ => file::replace(&target, content.as_bytes(), target.parent().unwrap_or(&target)),
         };
         written.with_context(|| format!("could not write {}", output.display()))
+    }
+
+    /// As [`App::deliver`], for styled text. Says so if the file's name promises another format.
+    pub fn deliver_text(&self, output: &Path, styled: &str) -> Result<()> {
+        self.deliver(Some(output), &style::strip(styled))?;
+        let extension = output.extension().unwrap_or_default();
+        if ["csv", "docx", "htm", "html", "pdf", "xls", "xlsx"]
+            .iter()
+            .any(|other| extension.eq_ignore_ascii_case(other))
+        {
+            self.ui
+                .warn(&format!("{} is plain text, whatever its name says. --help lists the formats", output.display()));
+        }
+        Ok(())
     }
 
     /// A path of this machine, with `~` for the home folder.

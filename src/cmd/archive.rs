@@ -41,7 +41,7 @@ impl Run for Archive {
                 format!("{verb} {files} ({size}) to {}; {} unchanged.\n", app.local_path(&folder), tally.unchanged);
             if tally.differing > 0 {
                 text += &format!(
-                    "Of {} there are two versions. One is kept with a number after its name.\n",
+                    "Of {} there are two versions. One is kept with a number after its name: see `cclog doctor`.\n",
                     counted(tally.differing, "file")
                 );
             }

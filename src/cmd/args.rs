@@ -87,6 +87,15 @@ impl SelectionArgs {
         let range = TimeRange::parse(self.since.as_deref(), self.until.as_deref(), clock)?;
         Ok(Selection::new(self.project.as_deref(), self.branch.as_deref(), range))
     }
+
+    /// What to print for an empty answer, so that a mistyped name does not pass for a true zero.
+    pub fn nothing_matches(&self) -> Option<String> {
+        let flags =
+            [("project", &self.project), ("branch", &self.branch), ("since", &self.since), ("until", &self.until)];
+        let given: Vec<String> =
+            flags.iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", value.as_ref()?))).collect();
+        (!given.is_empty()).then(|| style::paint(style::PLAIN, &format!("Nothing matches {}.\n", given.join(" "))))
+    }
 }
 
 #[derive(Args, Default)]
@@ -115,8 +124,8 @@ impl ExportArgs {
             app.deliver(output, &data::csv(columns, rows)?)
         } else if app.json || self.has_extension("json") {
             app.deliver(output, &data::json(whole)?)
-        } else if output.is_some() {
-            app.deliver(output, &style::strip(&text(None)))
+        } else if let Some(output) = output {
+            app.deliver_text(output, &text(None))
         } else {
             app.ui.page(&text(app.ui.width))
         }

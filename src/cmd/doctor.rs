@@ -1,6 +1,7 @@
 //! `cclog doctor`
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
@@ -8,7 +9,9 @@ use serde_json::{Value, json};
 
 use super::{App, Run, Status};
 use crate::health::{self, Health, Secret, WARNING_DAYS};
+use crate::store::{LogFile, Session};
 use crate::text::{self, counted, grouped};
+use crate::time::Time;
 use crate::ui::style::{self, paint, wrap};
 
 const LINES_PER_GROUP: usize = 10;
@@ -38,12 +41,15 @@ fn as_json(health: &Health) -> Value {
         health.drift.iter().map(|((version, what), count)| json!({"version": version, "what": what, "count": count}));
     let secret =
         |secret: &Secret| json!({"session": secret.session.id, "ref": secret.reference, "kind": secret.kind.name()});
+    let version =
+        |(session, path): &(&Session, PathBuf)| json!({"session": session.id, "path": path.to_string_lossy()});
     json!({
         "damaged": damaged.collect::<Value>(),
         "unknown_types": health.unknown_types,
         "unknown_blocks": health.unknown_blocks,
         "drift": drift.collect::<Value>(),
         "expiring": health.expiring.iter().map(|(session, _)| session.id.as_str()).collect::<Value>(),
+        "other_versions": health.other_versions.iter().map(version).collect::<Value>(),
         "secrets": health.secrets.iter().map(secret).collect::<Value>(),
     })
 }
@@ -63,7 +69,8 @@ fn as_text(app: &App, health: &Health) -> String {
         counted(health.events, "event"),
         counted(health.files, "file")
     );
-    let groups = [damage(health), unknown(health), drift(health), expiry(app, health), secrets(health)];
+    let groups =
+        [damage(health), unknown(health), drift(health), expiry(app, health), other_versions(health), secrets(health)];
     let (clear, found): (Vec<Group>, Vec<Group>) = groups.into_iter().partition(|group| group.lines.is_empty());
     out.extend((!clear.is_empty()).then_some("\n"));
     out.extend(clear.iter().map(|group| format!("{} {}\n", paint(style::GOOD, "ok"), group.all_clear)));
@@ -84,7 +91,7 @@ fn as_text(app: &App, health: &Health) -> String {
 }
 
 fn damage(health: &Health) -> Group {
-    let line = |(session, file, lines): &(&crate::store::Session, &crate::store::LogFile, Vec<u64>)| {
+    let line = |(session, file, lines): &(&Session, &LogFile, Vec<u64>)| {
         let more =
             if lines.len() > 1 { format!(" and {}", counted(lines.len() - 1, "later line")) } else { String::new() };
         format!("{} (line {}{more})", session.reference(file, lines[0]), lines[0])
@@ -138,7 +145,7 @@ fn drift(health: &Health) -> Group {
 }
 
 fn expiry(app: &App, health: &Health) -> Group {
-    let line = |(session, due): &(&crate::store::Session, crate::time::Time)| match *due <= app.clock.now {
+    let line = |(session, due): &(&Session, Time)| match *due <= app.clock.now {
         true => format!("{}  at Claude Code's next start", session.short_id),
         false => format!("{}  from {}", session.short_id, app.clock.minute(Some(*due))),
     };
@@ -150,6 +157,18 @@ fn expiry(app: &App, health: &Health) -> Group {
         ),
         lines: health.expiring.iter().map(line).collect(),
         advice: "To keep them, run `cclog archive`, or raise \"cleanupPeriodDays\" in Claude Code's settings.json.",
+    }
+}
+
+fn other_versions(health: &Health) -> Group {
+    let line =
+        |versions: &[(&Session, PathBuf)]| format!("{}  {}", versions[0].0.short_id, counted(versions.len(), "file"));
+    let lines: Vec<String> = health.other_versions.chunk_by(|a, b| a.0.id == b.0.id).map(line).collect();
+    Group {
+        all_clear: "No archived version is left unread".into(),
+        finding: format!("An archive holds another version of {}", counted(lines.len(), "session")),
+        lines,
+        advice: "No search or count includes these. --json has their paths, and `cclog show FILE` reads one.",
     }
 }
 

@@ -112,6 +112,9 @@ impl Run for Search {
         app.report_masking(&redactor);
         if hits.is_empty() || app.ui.is_attended() {
             self.advise(app, &results, !selection.is_everything());
+            if self.wants(Role::Tool) {
+                point_to_saved_outputs(app, &search);
+            }
         }
         Ok(if hits.is_empty() { Status::NothingFound } else { Status::Success })
     }
@@ -145,6 +148,17 @@ impl Search {
                 app.ui.hint("--sessions also looks in titles, and finds words spread over several messages");
             }
         }
+    }
+}
+
+fn point_to_saved_outputs(app: &App, search: &search::Search) {
+    let outputs = search.saved_outputs();
+    if let Some(first) = outputs.first() {
+        let (count, path) = (counted(outputs.len(), "tool output"), first.to_string_lossy());
+        app.ui.hint(&format!(
+            "the words are in {count} saved outside the logs, such as {}",
+            search.redactor.apply(&path)
+        ));
     }
 }
 

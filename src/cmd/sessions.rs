@@ -125,7 +125,10 @@ impl Run for Sessions {
             Sort::Prompts => listed.sort_by_key(|row| Reverse(row.prompts)),
         }
         let rows: Vec<SessionJson> = listed.into_iter().map(|row| SessionJson::new(&store, &row)).collect();
-        let text = |width| table(app, &store, &rows, width) + &footer(rows.len(), listable, hidden, width);
+        let text = |width| match self.selection.nothing_matches().filter(|_| selected.is_empty()) {
+            Some(nothing) => nothing,
+            None => table(app, &store, &rows, width) + &footer(rows.len(), listable, hidden, width),
+        };
         self.export.write(app, &SessionsJson { sessions: &rows }, (&CSV_COLUMNS, &rows), text)?;
         Ok(Status::Success)
     }

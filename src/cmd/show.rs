@@ -106,8 +106,10 @@ impl Run for Show {
 
         let text = |width| terminal::render(&page, width) + &resume_advice(&store, place, &transcript, &redactor);
         match format {
-            Format::Text if output.is_none() => app.ui.page(&text(app.ui.width))?,
-            Format::Text => app.deliver(output, &style::strip(&text(None)))?,
+            Format::Text => match output {
+                Some(output) => app.deliver_text(output, &text(None))?,
+                None => app.ui.page(&text(app.ui.width))?,
+            },
             Format::Md => app.deliver(output, &markdown::render(&page))?,
             Format::Html => app.deliver(output, &html::render(&page)?)?,
             Format::Json => app.deliver(output, &data::json(&as_json(&store, place, &page, &redactor))?)?,
@@ -175,13 +177,19 @@ fn resume_advice(store: &Store, place: Place, transcript: &Transcript, redactor:
         };
         Shell::HOST.resume(&session.id, project.as_deref(), config_dir)
     };
+    let copy_then_resume = |situation: &str, root: &Path, target: &Path| {
+        let obstacle =
+            if target.exists() { " Another version of it is in that place: move that away first." } else { "" };
+        say(&format!("{situation}{obstacle}"), &[Shell::HOST.copy(&main.path, target), resume(root)])
+    };
+    let plain = layout::unnumbered(&main.path);
     match store.root_of(main) {
         None => {
-            let copy = Shell::HOST
-                .copy(&main.path, &layout::folder_for(&default_root, project.as_deref().unwrap_or_default()));
-            say(
-                "This file is in no config folder. To resume it, name it by its session's id and copy it there:",
-                &[copy, resume(&default_root)],
+            let folder = layout::folder_for(&default_root, project.as_deref().unwrap_or_default());
+            copy_then_resume(
+                "This file is in no config folder. To resume it, name it by its session's id and copy it there.",
+                &default_root,
+                &folder.join(plain.file_name().unwrap_or_default()),
             )
         }
         Some(root) if !root.is_archive => say("Resume with:", &[resume(&root.path)]),
@@ -193,8 +201,8 @@ fn resume_advice(store: &Store, place: Place, transcript: &Transcript, redactor:
                 .and_then(|manifest| manifest.origin(relative))
                 .filter(|root| root.is_dir());
             let origin = origin.unwrap_or(default_root.clone());
-            let copy = Shell::HOST.copy(&main.path, &origin.join(relative.parent().unwrap_or(relative)));
-            say("This session is in an archive. To resume it, copy it back first:", &[copy, resume(&origin)])
+            let target = origin.join(layout::unnumbered(relative));
+            copy_then_resume("This session is in an archive. To resume it, copy it back.", &origin, &target)
         }
     }
 }

@@ -56,7 +56,11 @@ impl Run for Stats {
         let selection = app.selection(&self.selection)?;
         let store = app.store(&[Text, Times, Projects, Copies, Tools, Replies])?;
         let overview = summary::overview(&store, &selection, &app.clock);
-        app.answer(|| as_json(&store, &overview), || as_text(app, &store, &overview))
+        let text = || match overview.files + overview.prompts + overview.replies {
+            0 => self.selection.nothing_matches().unwrap_or("0 sessions.\n".into()),
+            _ => as_text(app, &store, &overview),
+        };
+        app.answer(|| as_json(&store, &overview), text)
     }
 }
 
@@ -86,9 +90,6 @@ fn as_json<'o>(store: &Store, overview: &'o Overview) -> StatsJson<'o> {
 }
 
 fn as_text(app: &App, store: &Store, overview: &Overview) -> String {
-    if overview.files == 0 && overview.prompts == 0 {
-        return "0 sessions.\n".into();
-    }
     let width = app.ui.width;
     let roots = store.roots.iter().zip(&overview.roots).map(|(root, share)| (app.local_path(&root.path), share));
     let mut projects: Vec<_> = overview.projects.values().map(|(project, share)| (project.clone(), share)).collect();

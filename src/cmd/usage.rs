@@ -115,6 +115,9 @@ impl Run for Usage {
             prices_as_of: &prices.as_of,
         };
         let text = |width| {
+            if let Some(nothing) = self.selection.nothing_matches().filter(|_| rows.is_empty()) {
+                return nothing;
+            }
             let notes = self.notes(&usage, &prices).into_iter().map(|note| style::footnote(&note, width));
             format!("{}\n{}", self.table(&store, &rows, &usage.total, width), notes.collect::<String>())
         };

@@ -46,12 +46,12 @@ impl Shell {
         )
     }
 
-    /// Copies `file` into `folder`, without replacing a file that is there.
-    pub fn copy(self, file: &Path, folder: &Path) -> String {
-        let target = self.quote_path(&folder.join(file.file_name().unwrap_or_default()));
-        let (file, folder) = (self.quote_path(file), self.quote_path(folder));
+    /// Copies `file` to `target`, without replacing a file that is there.
+    pub fn copy(self, file: &Path, target: &Path) -> String {
+        let [file, folder, target] =
+            [file, target.parent().unwrap_or(target), target].map(|path| self.quote_path(path));
         match self {
-            Shell::Posix => format!("mkdir -p {folder} && cp -i {file} {folder}"),
+            Shell::Posix => format!("mkdir -p {folder} && cp -i {file} {target}"),
             // The cleanup goes by modification time, which Windows keeps on a copy.
             Shell::PowerShell => format!(
                 "$null = [IO.Directory]::CreateDirectory({folder}); [IO.File]::Copy({file}, {target}); \

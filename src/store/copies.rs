@@ -19,7 +19,7 @@ pub struct Held<T> {
 impl Store {
     /// Keeps one of each, in the session that it belongs to: the original where the log names one,
     /// else the session that ended first. `merge` is given each copy, and the one that stays.
-    pub fn keep_originals<T>(&self, held: &mut Vec<Held<T>>, mut merge: impl FnMut(&mut T, &mut T)) {
+    pub fn keep_originals<T>(&self, held: &mut Vec<Held<T>>, mut merge: impl FnMut(&mut T, &mut Held<T>)) {
         follow_forks_of_forks(held);
         // Those that stay are gathered at the front. This says where each one is.
         let mut places: HashMap<u64, usize> = HashMap::with_capacity(held.len());
@@ -32,7 +32,7 @@ impl Store {
                 if self.is_nearer_the_source(copy, original) {
                     std::mem::swap(original, copy);
                 }
-                merge(&mut original.item, &mut copy.item);
+                merge(&mut original.item, copy);
             }
         }
         held.truncate(places.len());

@@ -44,7 +44,7 @@ pub fn lone_session(named: &Path, monitor: &Monitor) -> Result<Session> {
     let subagents =
         beside.filter_map(|found| Some(transcript(0, found, monitor)?.1)).filter(|file| file.agent.is_some());
     Ok(Session {
-        id: path.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        id: layout::unnumbered(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         short_id: named.display().to_string(),
         files: std::iter::once(main).chain(subagents).collect(),
         ..Session::default()
@@ -101,7 +101,7 @@ fn without_twins(mut files: Vec<LogFile>, roots: &[Root], monitor: &Monitor) -> 
         if file.bytes > best.bytes && file::is_start_of(&best.path, &file.path).unwrap_or(false) {
             file.twins = std::mem::take(&mut best.twins);
             std::mem::swap(best, &mut file);
-        } else if !archived(&file) && ends_differently(&file, best).unwrap_or(false) {
+        } else if ends_differently(&file, best).unwrap_or(false) {
             monitor.warn(format!(
                 "read {} and not {}, a differing copy of it",
                 best.path.display(),
@@ -113,14 +113,15 @@ fn without_twins(mut files: Vec<LogFile>, roots: &[Root], monitor: &Monitor) -> 
     kept
 }
 
-/// A quick test for a copy that has gone its own way: its last bytes are not where `longer` has them.
-fn ends_differently(shorter: &LogFile, longer: &LogFile) -> io::Result<bool> {
-    let length = shorter.bytes.min(1024);
+/// A quick test for a copy that has gone its own way: the last bytes of the shorter are not where the longer has them.
+fn ends_differently(a: &LogFile, b: &LogFile) -> io::Result<bool> {
+    let end = a.bytes.min(b.bytes);
+    let length = end.min(1024);
     let sample = |file: &LogFile| {
         let mut bytes = vec![0; length as usize];
         let mut file = File::open(&file.path)?;
-        file.seek(SeekFrom::Start(shorter.bytes - length))?;
+        file.seek(SeekFrom::Start(end - length))?;
         file.read_exact(&mut bytes).map(|()| bytes)
     };
-    Ok(sample(shorter)? != sample(longer)?)
+    Ok(sample(a)? != sample(b)?)
 }

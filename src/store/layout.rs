@@ -61,9 +61,13 @@ pub fn folder_for(root: &Path, project: &str) -> PathBuf {
     root.join(PROJECTS).join(project.replace(|c: char| !c.is_ascii_alphanumeric(), "-"))
 }
 
-/// The oversized tool outputs that the client saved beside a main transcript.
+/// Where the client saves the oversized tool outputs of a main transcript.
+pub fn outputs_folder(main: &Path) -> PathBuf {
+    main.with_extension("").join(TOOL_RESULTS)
+}
+
 pub fn saved_outputs(main: &Path) -> Vec<PathBuf> {
-    let entries = main.with_extension("").join(TOOL_RESULTS).read_dir();
+    let entries = outputs_folder(main).read_dir();
     entries.into_iter().flatten().flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect()
 }
 
@@ -72,16 +76,27 @@ pub fn transcript_stem(name: &str) -> Option<&str> {
     extension.eq_ignore_ascii_case("jsonl").then_some(stem)
 }
 
+/// The name under which an archive keeps another version of `path`. Number 0 is `path` itself.
+pub fn numbered(path: &Path, number: u64) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    name.push(if number == 0 { String::new() } else { format!(".{number}") });
+    name.into()
+}
+
+pub fn unnumbered(path: &Path) -> PathBuf {
+    let is_numbered = path.extension().is_some_and(|number| number.to_string_lossy().parse::<u32>().is_ok());
+    if is_numbered { path.with_extension("") } else { path.to_owned() }
+}
+
 /// Whether `path` is named as a transcript or an archive's earlier copy of one, or lies among a session's files.
 pub fn is_log(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let unnumbered =
-        name.rsplit_once('.').filter(|(_, number)| number.parse::<u32>().is_ok()).map_or(&*name, |(rest, _)| rest);
+    let plain = unnumbered(path);
+    let name = plain.file_name().unwrap_or_default().to_string_lossy();
     let is_session_folder = |folder: &Path| {
         (folder.ends_with(SUBAGENTS) || folder.ends_with(TOOL_RESULTS))
             && folder.ancestors().nth(3).is_some_and(|above| above.ends_with(PROJECTS))
     };
-    transcript_stem(unnumbered).is_some() || path.ancestors().any(is_session_folder)
+    transcript_stem(&name).is_some() || path.ancestors().any(is_session_folder)
 }
 
 fn is_uuid(name: &str) -> bool {

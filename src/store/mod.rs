@@ -21,7 +21,7 @@ pub use copies::Held;
 pub use facts::Facts;
 pub use monitor::{Findings, Monitor};
 pub use reference::Place;
-pub use roots::{ARCHIVE_MARKER, Root, RootRequest, Source};
+pub use roots::{ARCHIVE_LOCK, ARCHIVE_MARKER, Root, RootRequest, Source, is_archive};
 pub use select::Selection;
 pub use session::{LogFile, Session};
 

@@ -9,8 +9,13 @@ use super::layout::PROJECTS;
 use super::monitor::Monitor;
 use crate::path;
 
-/// The file that makes a root an archive.
 pub const ARCHIVE_MARKER: &str = "cclog-archive.json";
+pub const ARCHIVE_LOCK: &str = "cclog-archive.lock";
+
+/// The lock counts too: an archive that lost its marker must not pass for a root that the client may clean up.
+pub fn is_archive(folder: &Path) -> bool {
+    [ARCHIVE_MARKER, ARCHIVE_LOCK].iter().any(|name| folder.join(name).is_file())
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Source {
@@ -40,7 +45,7 @@ impl Root {
             _ if is_projects => path::resolve(&folder.with_file_name("")),
             real => real,
         };
-        Root { is_archive: path.join(ARCHIVE_MARKER).is_file(), path: path.components().collect(), source }
+        Root { is_archive: is_archive(&path), path: path.components().collect(), source }
     }
 
     pub(super) fn holding(file: &Path) -> Option<Root> {

@@ -82,6 +82,48 @@ fn a_live_copy_wins_unless_it_is_only_the_start_of_the_archived_one() {
 }
 
 #[test]
+fn history_that_a_rewrite_left_only_in_the_archive_is_pointed_out() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    let other_versions = || column(&sandbox.json(&["doctor"])["other_versions"], "path");
+    sandbox.text(&["archive"]);
+    assert_eq!(other_versions(), json!([]));
+    let archived = Log::new(1).path(&archive_of(&sandbox));
+    for rewritten in [Log::new(1).user("shorter"), Log::new(1).user("longer").chat()] {
+        rewritten.save(&sandbox.root);
+        sandbox.run(&["usage"]).expect(0).says("a differing copy");
+        assert_eq!(other_versions(), json!([archived]));
+    }
+
+    sandbox.text(&["archive"]);
+    let numbered = archived.with_extension("jsonl.1");
+    assert_eq!(other_versions(), json!([numbered]));
+    let page = sandbox.text(&["show", arg(&numbered)]);
+    assert!(page.contains("move that away first") && page.ends_with(&format!("--resume {}\n", id(1))), "{page}");
+    assert!(!page.replace(arg(&numbered), "").contains(".jsonl.1"), "{page}");
+}
+
+#[test]
+fn an_archive_that_lost_its_marker_is_still_an_archive() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    sandbox.text(&["archive"]);
+    let marker = archive_of(&sandbox).join("cclog-archive.json");
+    sandbox.run(&["sessions", "-o", arg(&marker)]).expect(2).says("marks an archive");
+    fs::remove_file(&marker).unwrap();
+    fs::remove_file(Log::new(1).path(&sandbox.root)).unwrap();
+    assert!(sandbox.text(&["show", "0101"]).contains("copy it back"));
+    sandbox.text(&["archive"]);
+    assert!(marker.exists());
+}
+
+#[test]
+fn an_archive_is_neither_a_source_nor_a_place_for_another() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    sandbox.text(&["archive"]);
+    sandbox.run(&["archive", "~/.claude-archive/projects"]).expect(2).says("another archive");
+    sandbox.run(&["archive", "moved", "--root", "~/.claude-archive"]).expect(0).says("never archived");
+}
+
+#[test]
 fn rewritten_and_differing_copies_are_all_kept_and_settle() {
     let versions = [Log::new(1).chat(), Log::new(1).user("rewritten"), Log::new(1).user("another root")];
     let sandbox = Sandbox::with(&[&versions[0]]);

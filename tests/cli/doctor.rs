@@ -53,6 +53,9 @@ fn expiry_follows_each_roots_period_and_what_other_roots_hold() {
     assert_eq!(expiring(), json!([id(1), id(2)]));
     sandbox.text(&["archive"]);
     assert_eq!(expiring(), json!([]));
+    write(&Log::new(1).path(&sandbox.root).with_extension("").join("tool-results/late.txt"), "output");
+    assert_eq!(expiring(), json!([id(1)]));
+    sandbox.text(&["archive"]);
     age(&Log::new(2).chat().chat().save(&sandbox.root), 22);
     assert_eq!(expiring(), json!([id(2)]));
     write(&sandbox.root.join("settings.json"), "{oops");

@@ -114,3 +114,25 @@ fn the_tags_around_pasted_text_are_not_the_persons_words() {
         Sandbox::with(&[&Log::new(1).user("<pasted_content id=\"1\">\nkiwi\n</pasted_content id=\"1\">\nexplain")]);
     assert_eq!(found(&sandbox, "snippet", &["kiwi"]), json!(["kiwi explain"]));
 }
+
+#[test]
+fn a_fork_matches_by_words_spread_over_its_copied_and_its_own_history() {
+    let original = Log::new(1).user("apple").reply("ripe");
+    for named in [false, true] {
+        let fork = original.fork(2, named).at("2026-07-04T09").user("pear and apple pie").user("quince");
+        let sandbox = Sandbox::with(&[&original, &fork]);
+        let sessions =
+            |words: [&str; 2]| column(&sandbox.json(&["search", "--sessions", words[0], words[1]])["hits"], "session");
+        assert_eq!(sessions(["ripe", "quince"]), json!([id(2)]));
+        assert_eq!(sessions(["ripe", "apple"]), json!([id(1)]));
+    }
+}
+
+#[test]
+fn words_in_a_saved_tool_output_are_pointed_to() {
+    let sandbox = Sandbox::new();
+    let path = Log::new(1).chat().save(&sandbox.root);
+    write(&path.with_extension("").join("tool-results/long.txt"), "a medlar at the end");
+    sandbox.run(&["search", "medlar", "--role", "tool"]).expect(1).says("long.txt");
+    assert!(!sandbox.run(&["search", "quince", "--role", "tool"]).expect(1).err.contains("long.txt"));
+}

@@ -131,3 +131,26 @@ fn the_case_of_a_branch_counts_only_where_it_tells_two_apart() {
         [json!([id(2)]), json!([id(1), id(2)])]
     );
 }
+
+#[test]
+fn a_selection_that_matches_nothing_is_named() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    for command in ["sessions", "stats", "usage"] {
+        assert_eq!(sandbox.text(&[command, "--project", "shpo"]), "Nothing matches --project shpo.\n");
+    }
+}
+
+#[test]
+fn stats_counts_a_subagent_that_outlived_its_session() {
+    let late = Log::new(1).by_agent("a1").at("2026-07-05T07").reply("done");
+    let sandbox = Sandbox::with(&[&Log::new(1).chat(), &late]);
+    assert!(sandbox.text(&["stats", "--since", "2026-07-05"]).contains("1 reply"));
+}
+
+#[test]
+fn text_under_the_name_of_another_format_gets_a_warning() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    sandbox.run(&["usage", "-o", "cost.XLSX"]).expect(0).says("is plain text");
+    sandbox.run(&["show", "0101", "-o", "fix.pdf"]).expect(0).says("is plain text");
+    assert_eq!(sandbox.run(&["sessions", "-o", "list.txt"]).expect(0).err, "");
+}

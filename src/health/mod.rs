@@ -1,18 +1,17 @@
 //! What could make an answer wrong or a log disappear, and which sessions hold secrets.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+mod retention;
 
-use serde::Deserialize;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+pub use retention::WARNING_DAYS;
 
 use crate::log::{self, Event, Next, Report, Sieve};
 use crate::redact::{self, Kind};
-use crate::store::{LogFile, Root, Session, Store, layout};
-use crate::time::{DAY, Time};
-use crate::{file, text};
-
-pub const WARNING_DAYS: i64 = 7;
-const DEFAULT_CLEANUP_DAYS: i64 = 30;
+use crate::store::{LogFile, Session, Store, layout};
+use crate::text;
+use crate::time::Time;
 
 #[derive(Default)]
 pub struct Health<'s> {
@@ -25,6 +24,7 @@ pub struct Health<'s> {
     pub drift: BTreeMap<(String, String), u64>,
     /// Each with the time from which the cleanup may take it, soonest first.
     pub expiring: Vec<(&'s Session, Time)>,
+    pub other_versions: Vec<(&'s Session, PathBuf)>,
     pub secrets: Vec<Secret<'s>>,
 }
 
@@ -90,7 +90,12 @@ pub fn examine(store: &Store, now: Time) -> Health<'_> {
         health.read_saved_outputs(store);
         health
     });
-    let mut health = Health { files: scanned.len(), expiring: expiring(store, now), ..Health::default() };
+    let mut health = Health {
+        files: scanned.len(),
+        expiring: retention::expiring(store, now),
+        other_versions: retention::other_versions(store),
+        ..Health::default()
+    };
     let mut seen = BTreeSet::new();
     for scanned in scanned {
         let (session, FileHealth { report, events, unknown_types, unknown_blocks, secrets, .. }) =
@@ -119,43 +124,4 @@ pub fn examine(store: &Store, now: Time) -> Health<'_> {
 
 fn add<K: Ord>(counts: &mut BTreeMap<K, u64>, more: impl IntoIterator<Item = (K, u64)>) {
     more.into_iter().for_each(|(key, count)| *counts.entry(key).or_default() += count);
-}
-
-fn expiring(store: &Store, now: Time) -> Vec<(&Session, Time)> {
-    let periods: Vec<Option<i64>> =
-        store.roots.iter().map(|root| (!root.is_archive).then(|| cleanup_days(root, store))).collect();
-    let due = |file: &LogFile| {
-        Some(file.modified?.plus(periods[file.root]?.saturating_mul(DAY)))
-            .filter(|due| *due <= now.plus(WARNING_DAYS * DAY))
-    };
-    let lost_at = |file: &LogFile| {
-        let keeps_it =
-            |twin: &LogFile| due(twin).is_none() && file::is_start_of(&file.path, &twin.path).unwrap_or(false);
-        due(file).filter(|_| file.bytes > 0 && !file.twins.iter().any(keeps_it))
-    };
-    let mut expiring: Vec<_> = store
-        .sessions
-        .iter()
-        .filter_map(|session| Some((session, session.files.iter().filter_map(lost_at).min()?)))
-        .collect();
-    expiring.sort_by_key(|(_, due)| *due);
-    expiring
-}
-
-fn cleanup_days(root: &Root, store: &Store) -> i64 {
-    #[derive(Deserialize)]
-    struct Settings {
-        #[serde(rename = "cleanupPeriodDays")]
-        days: Option<f64>,
-    }
-    let read = |path: &Path| -> anyhow::Result<Option<f64>> {
-        let text = file::read_text(path)?;
-        Ok(if text.trim().is_empty() { None } else { serde_json::from_str::<Settings>(&text)?.days })
-    };
-    let path = root.path.join("settings.json");
-    let days = if path.exists() { read(&path) } else { Ok(None) };
-    let assumed = |error| {
-        store.monitor.warn(format!("assumed a cleanup after {DEFAULT_CLEANUP_DAYS} days: {}: {error}", path.display()))
-    };
-    days.map_err(assumed).ok().flatten().map_or(DEFAULT_CLEANUP_DAYS, |days| days as i64)
 }
