@@ -96,7 +96,7 @@ impl<'u> App<'u> {
 
     /// Writes unstyled `content` to the file that `-o` named, or else to stdout.
     pub fn deliver(&self, output: Option<&Path>, content: &str) -> Result<()> {
-        let Some(output) = output.filter(|output| *output != "-") else {
+        let Some(output) = output.filter(|output| output.as_os_str() != "-") else {
             return self.ui.print_plain(content.as_bytes());
         };
         let typed = path::expand(output);

@@ -113,7 +113,7 @@ fn files(app: &App, typed: &str) -> Result<Vec<PathBuf>> {
 
 fn count(path: &Path, monitor: &Monitor) -> Result<Census> {
     let mut census = Census::default();
-    let (report, bytes) = if path == "-" {
+    let (report, bytes) = if path.as_os_str() == "-" {
         monitor.read_named("standard input".as_ref(), std::io::stdin(), |event| census.see(event))?
     } else {
         let file = File::open(path).with_context(|| format!("could not read {}", path.display()))?;
