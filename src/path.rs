@@ -75,6 +75,11 @@ pub fn relative_to<'a>(path: &'a str, folder: Option<&str>) -> &'a str {
     inside.unwrap_or(path)
 }
 
+/// In any letter case.
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
 /// The client takes `%USERPROFILE%` for home, where `dirs` asks Windows for the account's folder.
 pub fn home() -> Option<PathBuf> {
     let profile = std::env::var_os("USERPROFILE").filter(|profile| cfg!(windows) && !profile.is_empty());

@@ -116,14 +116,14 @@ impl<'u> App<'u> {
         written.with_context(|| format!("could not write {}", output.display()))
     }
 
-    /// As [`App::deliver`], for styled text. Says so if the file's name promises another format.
-    pub fn deliver_text(&self, output: &Path, styled: &str) -> Result<()> {
-        self.deliver(Some(output), &style::strip(styled))?;
-        let extension = output.extension().unwrap_or_default();
-        if ["csv", "docx", "htm", "html", "pdf", "xls", "xlsx"]
-            .iter()
-            .any(|other| extension.eq_ignore_ascii_case(other))
-        {
+    /// Pages what `text` makes for a given width, or writes it unstyled to `output`.
+    /// Says so if the file's name promises another format.
+    pub fn deliver_text(&self, output: Option<&Path>, text: impl FnOnce(Option<usize>) -> String) -> Result<()> {
+        let Some(output) = output else {
+            return self.ui.page(&text(self.ui.width));
+        };
+        self.deliver(Some(output), &style::strip(&text(None)))?;
+        if ["csv", "docx", "htm", "html", "pdf", "xls", "xlsx"].iter().any(|other| path::has_extension(output, other)) {
             self.ui
                 .warn(&format!("{} is plain text, whatever its name says. --help lists the formats", output.display()));
         }

@@ -8,6 +8,7 @@ use clap::{Args, ColorChoice};
 use serde::Serialize;
 
 use super::app::App;
+use crate::path;
 use crate::store::{Monitor, RootRequest, Selection};
 use crate::time::{Clock, TimeRange};
 use crate::ui::{Ui, data, style};
@@ -124,10 +125,8 @@ impl ExportArgs {
             app.deliver(output, &data::csv(columns, rows)?)
         } else if app.json || self.has_extension("json") {
             app.deliver(output, &data::json(whole)?)
-        } else if let Some(output) = output {
-            app.deliver_text(output, &text(None))
         } else {
-            app.ui.page(&text(app.ui.width))
+            app.deliver_text(output, text)
         }
     }
 
@@ -136,9 +135,6 @@ impl ExportArgs {
     }
 
     fn has_extension(&self, wanted: &str) -> bool {
-        self.output
-            .as_ref()
-            .and_then(|path| path.extension())
-            .is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+        self.output.as_ref().is_some_and(|output| path::has_extension(output, wanted))
     }
 }

@@ -112,7 +112,7 @@ impl Run for Sessions {
         let selection = app.selection(&self.selection)?;
         let store = app.store(&[Text, Times, Projects, Branches, Titles, Copies])?;
         let with_main = store.everything().into_iter().filter(|&session| store.sessions[session].main().is_some());
-        let selected = store.overlapping(&selection, &store.admitted(&selection, with_main));
+        let selected = store.selected(&selection, with_main);
         let mut chosen = store.filter(&selected, |session| store.end(session).has_conversation || self.all);
         let (listable, hidden) = (chosen.len(), selected.len() - chosen.len());
         chosen.sort_by_key(|&session| Reverse(store.end(&store.sessions[session]).time));

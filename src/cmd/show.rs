@@ -106,10 +106,7 @@ impl Run for Show {
 
         let text = |width| terminal::render(&page, width) + &resume_advice(&store, place, &transcript, &redactor);
         match format {
-            Format::Text => match output {
-                Some(output) => app.deliver_text(output, &text(None))?,
-                None => app.ui.page(&text(app.ui.width))?,
-            },
+            Format::Text => app.deliver_text(output, text)?,
             Format::Md => app.deliver(output, &markdown::render(&page))?,
             Format::Html => app.deliver(output, &html::render(&page)?)?,
             Format::Json => app.deliver(output, &data::json(&as_json(&store, place, &page, &redactor))?)?,
@@ -182,14 +179,13 @@ fn resume_advice(store: &Store, place: Place, transcript: &Transcript, redactor:
             if target.exists() { " Another version of it is in that place: move that away first." } else { "" };
         say(&format!("{situation}{obstacle}"), &[Shell::HOST.copy(&main.path, target), resume(root)])
     };
-    let plain = layout::unnumbered(&main.path);
     match store.root_of(main) {
         None => {
             let folder = layout::folder_for(&default_root, project.as_deref().unwrap_or_default());
             copy_then_resume(
                 "This file is in no config folder. To resume it, name it by its session's id and copy it there.",
                 &default_root,
-                &folder.join(plain.file_name().unwrap_or_default()),
+                &folder.join(layout::unnumbered(&main.path).file_name().unwrap_or_default()),
             )
         }
         Some(root) if !root.is_archive => say("Resume with:", &[resume(&root.path)]),

@@ -48,10 +48,11 @@ pub(super) fn expiring(store: &Store, now: Time) -> Vec<(&Session, Time)> {
 
 /// Saved tool outputs go with their transcript.
 fn holds_all_of(copy: &Path, transcript: &Path) -> bool {
-    let holds = |copy: &Path, original: &Path| file::is_start_of(original, copy).unwrap_or(false);
-    let holds_output =
-        |output: &PathBuf| holds(&layout::outputs_folder(copy).join(output.file_name().unwrap_or_default()), output);
-    holds(copy, transcript) && layout::saved_outputs(transcript).iter().all(holds_output)
+    let copied_outputs = layout::outputs_folder(copy);
+    let holds_output = |output: &PathBuf| {
+        file::is_start_of(output, &copied_outputs.join(output.file_name().unwrap_or_default())).unwrap_or(false)
+    };
+    file::is_start_of(transcript, copy).unwrap_or(false) && layout::saved_outputs(transcript).iter().all(holds_output)
 }
 
 fn cleanup_days(root: &Root, store: &Store) -> i64 {

@@ -102,7 +102,7 @@ impl<'a> Search<'a> {
             let text = file::read_text(path).inspect_err(|error| store.monitor.could_not_read(path, error));
             text.is_ok_and(|text| self.query.is_complete(self.query.words_in(&text)))
         };
-        let selected = store.overlapping(self.selection, &store.admitted(self.selection, store.everything()));
+        let selected = store.selected(self.selection, store.everything());
         let scanned = store.scan(&selected, |_, file| {
             layout::saved_outputs(&file.path).into_iter().filter(holds_the_words).collect::<Vec<_>>()
         });

@@ -56,6 +56,11 @@ impl Project {
 }
 
 impl Store {
+    /// The `candidates` that have the selected project and branch, and overlap the selected time.
+    pub fn selected(&self, selection: &Selection, candidates: impl IntoIterator<Item = usize>) -> Vec<usize> {
+        self.overlapping(selection, &self.admitted(selection, candidates))
+    }
+
     /// Whether each session has the selected project and branch. Only `candidates` are looked at.
     pub fn admitted(&self, selection: &Selection, candidates: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let mut chosen: Vec<usize> = candidates.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
