@@ -12,6 +12,13 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     io::read_to_string(text::decoded(File::open(path)?))
 }
 
+/// For source files and tool output, where a byte that is not UTF-8 must not hide the rest.
+pub fn read_lossy(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    text::decoded(File::open(path)?).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// Whether `whole` begins with all the bytes of `start`.
 pub fn is_start_of(start: &Path, whole: &Path) -> io::Result<bool> {
     let mut start = BufReader::with_capacity(1 << 16, File::open(start)?);

@@ -10,8 +10,8 @@ pub use retention::WARNING_DAYS;
 use crate::log::{self, Event, Next, Report, Sieve};
 use crate::redact::{self, Kind};
 use crate::store::{LogFile, Session, Store, layout};
-use crate::text;
 use crate::time::Time;
+use crate::{file, text};
 
 #[derive(Default)]
 pub struct Health<'s> {
@@ -71,8 +71,8 @@ impl FileHealth {
     /// A secret in a saved output is put down to the line that names the file, or else to the first.
     fn read_saved_outputs(&mut self, store: &Store) {
         for (path, line) in std::mem::take(&mut self.saved_outputs) {
-            match std::fs::read(&path) {
-                Ok(bytes) => self.note_secrets(&String::from_utf8_lossy(&bytes), line.unwrap_or(1)),
+            match file::read_lossy(&path) {
+                Ok(output) => self.note_secrets(&output, line.unwrap_or(1)),
                 Err(error) => store.monitor.could_not_read(&path, &error),
             }
         }

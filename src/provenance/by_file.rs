@@ -83,7 +83,7 @@ impl FileTarget {
                 let mut names: Vec<PathKey> = names.map(PathKey::new).collect();
                 names.sort();
                 names.dedup();
-                let present = file::read_text(path).unwrap_or_default();
+                let present = file::read_lossy(path).unwrap_or_default();
                 let past = history.iter().flat_map(|diff| diff.added.iter().chain(&diff.removed)).map(String::as_str);
                 in_any_checkout(
                     acts::gather(store, &names, None),

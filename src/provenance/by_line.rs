@@ -48,7 +48,7 @@ pub fn explain_line(store: &Store, target: &FileTarget, number: usize) -> Result
     let FileTarget::Existing { path, repo, .. } = target else {
         bail!("a line number needs the file itself, which is not here. Leave the number out to see all its edits");
     };
-    let content = file::read_text(path).with_context(|| format!("could not read {}", path.display()))?;
+    let content = file::read_lossy(path).with_context(|| format!("could not read {}", path.display()))?;
     let text = number.checked_sub(1).and_then(|at| content.lines().nth(at));
     let text =
         text.with_context(|| format!("no line {number}: the file has lines 1 to {}", content.lines().count()))?;

@@ -99,7 +99,7 @@ impl<'a> Search<'a> {
     pub fn saved_outputs(&self) -> Vec<PathBuf> {
         let store = self.store;
         let holds_the_words = |path: &PathBuf| {
-            let text = file::read_text(path).inspect_err(|error| store.monitor.could_not_read(path, error));
+            let text = file::read_lossy(path).inspect_err(|error| store.monitor.could_not_read(path, error));
             text.is_ok_and(|text| self.query.is_complete(self.query.words_in(&text)))
         };
         let selected = store.selected(self.selection, store.everything());

@@ -98,3 +98,15 @@ fn a_secret_in_a_saved_output_is_put_down_to_the_line_that_names_it() {
     write(&log.path(&sandbox.root).with_extension("").join("tool-results/big.txt"), "PASSWORD=plum-4821");
     assert_eq!(column(&sandbox.json(&["doctor"])["secrets"], "ref"), json!(["0101aaaa:6"]));
 }
+
+#[test]
+fn a_secret_is_found_in_a_saved_output_with_a_stray_byte_or_in_utf16() {
+    let secret = "パスワードは plum-4821 です";
+    let utf16: Vec<u8> = format!("\u{feff}{secret}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [[b"\xff ", secret.as_bytes()].concat(), utf16] {
+        let log = Log::new(1).chat();
+        let sandbox = Sandbox::with(&[&log]);
+        write(&log.path(&sandbox.root).with_extension("").join("tool-results/big.txt"), bytes);
+        assert_eq!(column(&sandbox.json(&["doctor"])["secrets"], "ref"), json!(["0101aaaa:1"]));
+    }
+}

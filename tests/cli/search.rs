@@ -136,3 +136,11 @@ fn words_in_a_saved_tool_output_are_pointed_to() {
     sandbox.run(&["search", "medlar", "--role", "tool"]).expect(1).says("long.txt");
     assert!(!sandbox.run(&["search", "quince", "--role", "tool"]).expect(1).err.contains("long.txt"));
 }
+
+#[test]
+fn a_stray_byte_hides_no_word_of_a_saved_output() {
+    let sandbox = Sandbox::new();
+    let path = Log::new(1).chat().save(&sandbox.root);
+    write(&path.with_extension("").join("tool-results/long.txt"), b"a \xff medlar");
+    sandbox.run(&["search", "medlar", "--role", "tool"]).expect(1).says("the words are in 1 tool output");
+}

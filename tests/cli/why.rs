@@ -62,6 +62,15 @@ mod with_git {
     }
 
     #[test]
+    fn a_comment_in_shift_jis_hides_no_other_line() {
+        let shop = Shop::new();
+        shop.session(1, &shop.sandbox.dir.join("other-checkout"), RETRY);
+        write(&shop.repo.join("src/pay.py"), [BASE.as_bytes(), RETRY.as_bytes(), b"# \x92\x5b\x90\x94\n"].concat());
+        assert_eq!(shop.requests("src/pay.py:2"), json!(["request 1"]));
+        assert_eq!(shop.requests("src/pay.py"), json!(["request 1"]));
+    }
+
+    #[test]
     fn a_line_is_traced_through_moves_and_formatting_committed_or_not() {
         let shop = Shop::new();
         shop.session(1, &shop.repo, RETRY);
