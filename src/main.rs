@@ -1,32 +1,11 @@
-//! cclog reads the transcripts that Claude Code leaves on disk. `docs/architecture.md` is the map.
+//! The `cclog` program: it asks the library a question, and prints the answer.
 
-mod archive;
-mod cmd;
-mod file;
-mod git;
-mod health;
-mod log;
-mod path;
-mod pricing;
-mod provenance;
-mod redact;
-mod render;
-mod search;
-mod spelling;
-mod store;
-mod summary;
-#[cfg(test)]
-mod testing;
-mod text;
-mod time;
-mod transcript;
-mod ui;
-mod usage;
+mod cli;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 fn main() -> ExitCode {
-    ExitCode::from(cmd::Cli::parse().run() as u8)
+    ExitCode::from(cli::Cli::parse().run() as u8)
 }

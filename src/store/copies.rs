@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::Store;
 use super::select::Selection;
-use crate::log::Identity;
-use crate::time::Time;
+use crate::agent::claude::Identity;
+use crate::basics::time::Time;
 
 /// Something that a session's files hold, and others may hold too.
 pub struct Held<T> {

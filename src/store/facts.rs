@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use super::Store;
 use super::session::Session;
-use crate::log::{self, Event, Injection, Label, Needles, Next, Part, Sieve, Typed};
-use crate::text;
-use crate::time::Time;
+use crate::agent::claude as log;
+use crate::agent::claude::{Event, Injection, Label, Needles, Next, Part, Sieve, Typed};
+use crate::basics::text;
+use crate::basics::time::Time;
 
 /// A first prompt can be a pasted book. As a title it is cut to this many characters.
 const LONGEST_TITLE: usize = 1000;

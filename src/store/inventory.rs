@@ -14,8 +14,9 @@ use super::monitor::Monitor;
 use super::reference;
 use super::roots::Root;
 use super::session::{LogFile, Session};
-use crate::log::{Next, Sieve};
-use crate::{file, path};
+use crate::agent::claude::{Next, Sieve};
+use crate::basics::file;
+use crate::basics::path;
 
 pub fn sessions(roots: &[Root], monitor: &Monitor) -> Vec<Session> {
     let walk = |(index, root): (usize, &Root)| {

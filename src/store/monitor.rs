@@ -10,7 +10,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
-use crate::log::{self, Event, Next, Report, Sieve};
+use crate::agent::claude as log;
+use crate::agent::claude::{Event, Next, Report, Sieve};
 
 #[derive(Default)]
 pub struct Findings {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 
 use super::Store;
 use super::session::{LogFile, Session};
-use crate::path;
+use crate::basics::path;
 
 const SHORTEST_ID: usize = 8;
 const CANDIDATES_LISTED: usize = 10;

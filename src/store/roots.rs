@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::layout::PROJECTS;
 use super::monitor::Monitor;
-use crate::path;
+use crate::basics::path;
 
 pub const ARCHIVE_MARKER: &str = "cclog-archive.json";
 pub const ARCHIVE_LOCK: &str = "cclog-archive.lock";

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use super::Store;
 use super::session::Session;
-use crate::log::{Concern, Needles, Next, Sieve};
-use crate::path::{self, PathKey};
-use crate::time::TimeRange;
+use crate::agent::claude::{Concern, Needles, Next, Sieve};
+use crate::basics::path::{self, PathKey};
+use crate::basics::time::TimeRange;
 
 enum Project {
     Containing(String),

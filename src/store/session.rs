@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::facts::Heading;
 use super::span::End;
-use crate::time::Time;
+use crate::basics::time::Time;
 
 #[derive(Debug)]
 pub struct LogFile {

@@ -6,8 +6,9 @@ use std::sync::LazyLock;
 
 use super::Store;
 use super::session::{LogFile, Session};
-use crate::log::{self, Event, Needles, Next, Sieve};
-use crate::time::Time;
+use crate::agent::claude as log;
+use crate::agent::claude::{Event, Needles, Next, Sieve};
+use crate::basics::time::Time;
 
 const FIRST_WINDOW: u64 = 8 << 10;
 static MESSAGES: LazyLock<Sieve> = LazyLock::new(|| Needles::default().messages().sieve());

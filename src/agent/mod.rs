@@ -1,0 +1,3 @@
+//! All that belongs to one coding agent.
+
+pub mod claude;

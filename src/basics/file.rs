@@ -1,0 +1,45 @@
+//! Whole-file operations.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use crate::basics::text;
+
+pub fn read_text(path: &Path) -> io::Result<String> {
+    io::read_to_string(text::decoded(File::open(path)?))
+}
+
+/// For source files and tool output, where a byte that is not UTF-8 must not hide the rest.
+pub fn read_lossy(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    text::decoded(File::open(path)?).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// Whether `whole` begins with all the bytes of `start`.
+pub fn is_start_of(start: &Path, whole: &Path) -> io::Result<bool> {
+    let mut start = BufReader::with_capacity(1 << 16, File::open(start)?);
+    let mut whole = File::open(whole)?;
+    let mut other = Vec::new();
+    loop {
+        let chunk = start.fill_buf()?;
+        let length = chunk.len();
+        other.clear();
+        (&mut whole).take(length as u64).read_to_end(&mut other)?;
+        if length == 0 || chunk != other {
+            return Ok(length == 0);
+        }
+        start.consume(length);
+    }
+}
+
+/// Leaves `path` as it was or with all of `bytes`, never in between. `scratch` is a folder on the same disk.
+pub fn replace(path: &Path, bytes: &[u8], scratch: &Path) -> io::Result<()> {
+    let mut file = NamedTempFile::new_in(scratch)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(path).map(drop)?)
+}

@@ -1,0 +1,9 @@
+//! What every layer may use. Nothing here knows of logs, agents or terminals.
+
+pub mod file;
+pub mod git;
+pub mod path;
+pub mod secrets;
+pub mod spelling;
+pub mod text;
+pub mod time;

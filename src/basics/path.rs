@@ -1,0 +1,141 @@
+//! Paths from a log, which may be another system's, and paths that the user typed.
+
+use std::path::{Path, PathBuf};
+
+use crate::basics::text;
+
+/// A path that compares as its own system would: a Windows one ignores letter case and slash
+/// direction, on any host.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PathKey(String);
+
+impl PathKey {
+    pub fn new(path: &str) -> PathKey {
+        let path = text::nfc(path.strip_prefix(r"\\?\").unwrap_or(path));
+        let slashed = path.replace('\\', "/");
+        let mut parts: Vec<&str> = Vec::new();
+        for part in slashed.split('/').filter(|part| !matches!(*part, "" | ".")) {
+            match parts.last() {
+                Some(&last) if part == ".." && last != ".." => drop(parts.pop()),
+                _ => parts.push(part),
+            }
+        }
+        let lead = &slashed[..(slashed.len() - slashed.trim_start_matches('/').len()).min(2)];
+        let key = format!("{lead}{}", parts.join("/"));
+        PathKey(if is_windows(&key) { key.to_lowercase() } else { key })
+    }
+
+    pub fn of(path: &Path) -> PathKey {
+        PathKey::new(&path.to_string_lossy())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn name(&self) -> &str {
+        self.0.rsplit('/').next().unwrap_or_default()
+    }
+
+    /// Whether this is `folder` or lies below it.
+    pub fn is_within(&self, folder: &PathKey) -> bool {
+        let rest = self.0.strip_prefix(folder.0.trim_end_matches('/'));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    }
+
+    /// What precedes `tail`, if the path ends with those whole components.
+    pub fn strip_tail(&self, tail: &PathKey) -> Option<PathKey> {
+        let tail = if is_windows(&self.0) { tail.0.to_lowercase() } else { tail.0.clone() };
+        let rest = self.0.strip_suffix(&tail)?;
+        let folder = if rest.is_empty() { rest } else { rest.strip_suffix('/')? };
+        Some(PathKey(folder.to_owned()))
+    }
+}
+
+fn is_windows(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b':'] | [_, b':', b'/' | b'\\', ..] | [b'/', b'/', ..] | [b'\\', b'\\', ..])
+}
+
+/// On any system.
+pub fn is_absolute(path: &str) -> bool {
+    path.starts_with('/') || is_windows(path)
+}
+
+/// For matching part of a path, whatever its letter case and slashes.
+pub fn folded(path: &str) -> String {
+    text::nfc(path).replace('\\', "/").to_lowercase()
+}
+
+/// `path` without `folder`, in its own spelling; all of it if it lies elsewhere.
+pub fn relative_to<'a>(path: &'a str, folder: Option<&str>) -> &'a str {
+    let inside = folder.and_then(|folder| {
+        let (start, rest) = path.split_at_checked(folder.len())?;
+        (PathKey::new(start) == PathKey::new(folder)).then_some(rest.strip_prefix(['/', '\\'])?)
+    });
+    inside.unwrap_or(path)
+}
+
+/// In any letter case.
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+/// The client takes `%USERPROFILE%` for home, where `dirs` asks Windows for the account's folder.
+pub fn home() -> Option<PathBuf> {
+    let profile = std::env::var_os("USERPROFILE").filter(|profile| cfg!(windows) && !profile.is_empty());
+    profile.map(PathBuf::from).or_else(dirs::home_dir)
+}
+
+/// Expands a leading `~` or `%USERPROFILE%`, which Windows shells and quoted values leave alone.
+pub fn expand(typed: &Path) -> PathBuf {
+    let mut components = typed.components();
+    let first = components.next().map(|first| first.as_os_str());
+    match first.filter(|first| *first == "~" || first.eq_ignore_ascii_case("%USERPROFILE%")).and_then(|_| home()) {
+        Some(home) => home.components().chain(components).collect(),
+        None => typed.to_owned(),
+    }
+}
+
+/// Absolute, with links followed where the path exists.
+pub fn resolve(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+/// The ways in which a log may have recorded a folder that the user typed.
+pub fn spellings(typed: &str) -> Vec<PathKey> {
+    let path = expand(Path::new(typed));
+    let as_typed = match is_absolute(typed) {
+        true => PathKey::new(typed),
+        false => PathKey::of(&std::path::absolute(&path).unwrap_or_default()),
+    };
+    vec![as_typed, PathKey::of(&resolve(&path))]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_paths_ignore_case_and_slashes() {
+        assert_eq!(PathKey::new(r"C:\Users\Demo\経理\"), PathKey::new("c:/users/demo/x/../経理"));
+        assert_eq!(PathKey::new(r"\\?\C:\a"), PathKey::new("C:/A"));
+        assert_eq!(PathKey::new(r"\\Server\Share"), PathKey::new("//server/share"));
+        assert_ne!(PathKey::new("/srv/App"), PathKey::new("/srv/app"));
+    }
+
+    #[test]
+    fn only_whole_components_match() {
+        let file = PathKey::new(r"C:\shop\src\Bill.ts");
+        assert_eq!(file.strip_tail(&PathKey::new("SRC/bill.ts")), Some(PathKey::new(r"C:\shop")));
+        assert_eq!(file.strip_tail(&PathKey::new("ill.ts")), None);
+        assert!(file.is_within(&PathKey::new("c:/shop")));
+        assert!(!PathKey::new("/app-old").is_within(&PathKey::new("/app")));
+        assert!(PathKey::new("/app").is_within(&PathKey::new("/")));
+    }
+
+    #[test]
+    fn relative_paths_keep_their_spelling() {
+        assert_eq!(relative_to(r"c:\shop\src\Bill.ts", Some(r"C:\shop")), r"src\Bill.ts");
+        assert_eq!(relative_to("/shop-old/a", Some("/shop")), "/shop-old/a");
+    }
+}
