@@ -11,6 +11,10 @@ pub mod store;
 
 pub mod agent;
 
+pub mod model;
+
+pub mod jsonl;
+
 pub mod basics;
 
 #[cfg(test)]

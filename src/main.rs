@@ -7,5 +7,5 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    ExitCode::from(cli::Cli::parse().run() as u8)
+    ExitCode::from(cli::Cli::parse().run().code())
 }

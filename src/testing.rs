@@ -1,30 +1,11 @@
-//! Invented records for the property tests.
+//! What the property tests of every layer share.
 
-use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use serde_json::{Value, json};
+use serde_json::Value;
 
+/// A quick run that tries the same cases every time.
 pub fn seeded() -> Config {
     Config { cases: 48, rng_seed: RngSeed::Fixed(20_260_704), failure_persistence: None, ..Config::default() }
-}
-
-/// A record of one of the kinds that hold text, with `text` in it.
-pub fn record(text: impl Strategy<Value = String>) -> impl Strategy<Value = Value> {
-    (0..8, text).prop_map(|(kind, text)| {
-        let message = |kind: &str, content: Value| json!({"type": kind, "message": {"role": kind, "content": content}});
-        let mut record = match kind {
-            0 => message("user", json!(text)),
-            1 => message("user", json!([{"type": "tool_result", "tool_use_id": "t", "content": text}])),
-            2 => message("user", json!([{"type": "tool_result", "content": [{"type": "text", "text": text}]}])),
-            3 => message("user", json!(format!("<command-name>/x</command-name><command-args>{text}</command-args>"))),
-            4 => message("assistant", json!([{"type": "text", "text": text}])),
-            5 => message("assistant", json!([{"type": "thinking", "thinking": text}])),
-            6 => message("assistant", json!([{"type": "tool_use", "name": "T", "input": {"a": [text, -1.5, true, null]}}])),
-            _ => json!({"type": "attachment", "attachment": {"type": "queued_command", "commandMode": "prompt", "prompt": text}}),
-        };
-        (record["sessionId"], record["timestamp"]) = ("s".into(), "2026-07-04T07:00:00.000Z".into());
-        record
-    })
 }
 
 /// The same JSON as another writer might spell it: spaced out, with characters escaped as `seed` says.

@@ -1,3 +1,26 @@
-//! All that belongs to one coding agent.
+//! The coding agents whose logs cclog reads. All that is one agent's lies in its folder, behind [`Agent`].
 
 pub mod claude;
+mod cursor;
+#[cfg(test)]
+pub mod testing;
+mod traits;
+mod walk;
+mod want;
+
+pub use cursor::{Cursor, DriftSighting, Next, Report};
+pub use traits::{
+    Agent, Cleanup, Client, Decoder, Format, FoundTranscript, Home, Layout, ModelKey, Names, RootSource, UsualRoot,
+};
+pub use want::{ToolTraffic, Topic, Want};
+
+/// Every agent. The first is the one that is read unless the user says otherwise.
+pub const ALL: [&dyn Agent; 1] = [&claude::Claude];
+
+/// The agent that is read unless the user says otherwise, and whose layout an archive has.
+pub const DEFAULT: &dyn Agent = ALL[0];
+
+/// Where `agent` stands in [`ALL`].
+pub fn position(agent: &dyn Agent) -> usize {
+    ALL.iter().position(|other| other.names().id == agent.names().id).unwrap_or_default()
+}

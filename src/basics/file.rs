@@ -8,11 +8,12 @@ use tempfile::NamedTempFile;
 
 use crate::basics::text;
 
+/// Reads a settings file, which an editor may have saved with a byte order mark or as UTF-16.
 pub fn read_text(path: &Path) -> io::Result<String> {
     io::read_to_string(text::decoded(File::open(path)?))
 }
 
-/// For source files and tool output, where a byte that is not UTF-8 must not hide the rest.
+/// Reads a source file or a tool's output, where a byte that is not UTF-8 must not hide the rest.
 pub fn read_lossy(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     text::decoded(File::open(path)?).read_to_end(&mut bytes)?;

@@ -46,6 +46,8 @@ fn git<'a>(folder: &Path, arguments: impl IntoIterator<Item = &'a str>) -> Resul
         .env("GIT_OPTIONAL_LOCKS", "0")
         .env_remove("GIT_DIR")
         .env_remove("GIT_WORK_TREE");
+    let arguments = Vec::from_iter(arguments);
+    log::debug!("git -C {} {}", folder.display(), arguments.join(" "));
     let output = command.args(arguments).stdin(Stdio::null()).output().context("could not run git")?;
     if !output.status.success() {
         bail!("git: {}", String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or("failed"));

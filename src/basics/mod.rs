@@ -1,9 +1,12 @@
 //! What every layer may use. Nothing here knows of logs, agents or terminals.
 
+pub mod error;
 pub mod file;
 pub mod git;
 pub mod path;
+pub mod problems;
 pub mod secrets;
+pub mod shell;
 pub mod spelling;
 pub mod text;
 pub mod time;

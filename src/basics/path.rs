@@ -52,30 +52,35 @@ impl PathKey {
     }
 }
 
+/// Whether `path` starts with a drive letter or names a network share.
 fn is_windows(path: &str) -> bool {
-    matches!(path.as_bytes(), [b'a'..=b'z' | b'A'..=b'Z', b':'] | [_, b':', b'/' | b'\\', ..] | [b'/', b'/', ..] | [b'\\', b'\\', ..])
+    let is_bare_drive = matches!(path.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());
+    let is_on_a_drive = matches!(path.as_bytes(), [_, b':', b'/' | b'\\', ..]);
+    is_bare_drive || is_on_a_drive || path.starts_with("//") || path.starts_with(r"\\")
 }
 
-/// On any system.
+/// Whether `path` is absolute on the system that it comes from.
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || is_windows(path)
 }
 
-/// For matching part of a path, whatever its letter case and slashes.
+/// A spelling in which part of a path matches whatever its letter case and slashes.
 pub fn folded(path: &str) -> String {
     text::nfc(path).replace('\\', "/").to_lowercase()
 }
 
 /// `path` without `folder`, in its own spelling; all of it if it lies elsewhere.
 pub fn relative_to<'a>(path: &'a str, folder: Option<&str>) -> &'a str {
-    let inside = folder.and_then(|folder| {
-        let (start, rest) = path.split_at_checked(folder.len())?;
-        (PathKey::new(start) == PathKey::new(folder)).then_some(rest.strip_prefix(['/', '\\'])?)
-    });
-    inside.unwrap_or(path)
+    if let Some(folder) = folder
+        && let Some((start, rest)) = path.split_at_checked(folder.len())
+        && PathKey::new(start) == PathKey::new(folder)
+    {
+        return rest.strip_prefix(['/', '\\']).unwrap_or(path);
+    }
+    path
 }
 
-/// In any letter case.
+/// Whether `path` has the extension `wanted`, in any letter case.
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
@@ -89,10 +94,11 @@ pub fn home() -> Option<PathBuf> {
 /// Expands a leading `~` or `%USERPROFILE%`, which Windows shells and quoted values leave alone.
 pub fn expand(typed: &Path) -> PathBuf {
     let mut components = typed.components();
-    let first = components.next().map(|first| first.as_os_str());
-    match first.filter(|first| *first == "~" || first.eq_ignore_ascii_case("%USERPROFILE%")).and_then(|_| home()) {
-        Some(home) => home.components().chain(components).collect(),
-        None => typed.to_owned(),
+    let first = components.next().map(|first| first.as_os_str()).unwrap_or_default();
+    let starts_at_home = first == "~" || first.eq_ignore_ascii_case("%USERPROFILE%");
+    match home() {
+        Some(home) if starts_at_home => home.components().chain(components).collect(),
+        _ => typed.to_owned(),
     }
 }
 
@@ -104,11 +110,31 @@ pub fn resolve(path: &Path) -> PathBuf {
 /// The ways in which a log may have recorded a folder that the user typed.
 pub fn spellings(typed: &str) -> Vec<PathKey> {
     let path = expand(Path::new(typed));
-    let as_typed = match is_absolute(typed) {
-        true => PathKey::new(typed),
-        false => PathKey::of(&std::path::absolute(&path).unwrap_or_default()),
+    let as_typed = if is_absolute(typed) {
+        PathKey::new(typed)
+    } else {
+        PathKey::of(&std::path::absolute(&path).unwrap_or_default())
     };
     vec![as_typed, PathKey::of(&resolve(&path))]
+}
+
+/// The name under which an archive keeps another version of `path`. Number 0 is `path` itself.
+pub fn numbered(path: &Path, number: u32) -> PathBuf {
+    let mut name = path.as_os_str().to_owned();
+    if number > 0 {
+        name.push(format!(".{number}"));
+    }
+    name.into()
+}
+
+/// The number that [`numbered`] put at the end of `path`, if there is one.
+pub fn number_of(path: &Path) -> Option<u32> {
+    path.extension()?.to_str()?.parse().ok()
+}
+
+/// `path` without the number that [`numbered`] adds.
+pub fn unnumbered(path: &Path) -> PathBuf {
+    if number_of(path).is_some() { path.with_extension("") } else { path.to_owned() }
 }
 
 #[cfg(test)]

@@ -24,10 +24,7 @@ pub fn usual(text: &str) -> String {
 }
 
 fn usual_width(c: char) -> char {
-    match WIDTH_FORMS.contains(&c) {
-        true => std::iter::once(c).nfkc().next().unwrap_or(c),
-        false => c,
-    }
+    if WIDTH_FORMS.contains(&c) { std::iter::once(c).nfkc().next().unwrap_or(c) } else { c }
 }
 
 /// `c` in full width if it is ASCII, in half width if it is katakana.

@@ -10,9 +10,14 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_truncate::UnicodeTruncateStr;
 use unicode_width::UnicodeWidthStr;
 
-/// For patterns written in the source, which the tests compile.
+/// Compiles a pattern that is written in the source. The tests run each one, so it cannot fail.
 pub fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("a built-in pattern is valid")
+}
+
+/// The same as [`pattern`], for bytes that may not be text.
+pub fn byte_pattern(source: &str) -> regex::bytes::Regex {
+    regex::bytes::Regex::new(source).expect("a built-in pattern is valid")
 }
 
 /// UTF-8 bytes from UTF-8 or UTF-16, without the byte order mark.
@@ -35,31 +40,35 @@ pub fn clean(text: &str) -> Cow<'_, str> {
     Cow::Owned(plain.replace(is_unsafe, ""))
 }
 
-/// Cleaned, with each run of white space as one space.
+/// `text` cleaned, with each run of white space as one space.
 pub fn one_line(text: &str) -> String {
     clean(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// `text` with its accents and voicing marks composed, as most systems write them.
 pub fn nfc(text: &str) -> Cow<'_, str> {
-    match text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
-        true => Cow::Borrowed(text),
-        false => Cow::Owned(text.nfc().collect()),
+    if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.nfc().collect())
     }
 }
 
 /// The start of `text`, in at most `columns` terminal columns.
 pub fn head(text: &str, columns: usize) -> Cow<'_, str> {
-    match text.width() <= columns {
-        true => Cow::Borrowed(text),
-        false => Cow::Owned(format!("{}…", text.unicode_truncate(columns.saturating_sub(1)).0.trim_end())),
+    if text.width() <= columns {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(format!("{}…", text.unicode_truncate(columns.saturating_sub(1)).0.trim_end()))
     }
 }
 
 /// The end of `text`, in at most `columns` terminal columns.
 pub fn tail(text: &str, columns: usize) -> Cow<'_, str> {
-    match text.width() <= columns {
-        true => Cow::Borrowed(text),
-        false => Cow::Owned(format!("…{}", text.unicode_truncate_start(columns.saturating_sub(1)).0)),
+    if text.width() <= columns {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(format!("…{}", text.unicode_truncate_start(columns.saturating_sub(1)).0))
     }
 }
 
@@ -73,7 +82,7 @@ pub fn whole_words(text: &str, limit: usize) -> Cow<'_, str> {
     Cow::Owned(format!("{}…", kept.trim_end()))
 }
 
-/// `1,234,567`
+/// A number with its thousands marked: `1,234,567`.
 pub fn grouped(number: u64) -> String {
     match number {
         0..1000 => number.to_string(),
@@ -81,7 +90,7 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-/// `1 file`, `2 files`, `2 replies`
+/// A number and its noun: `1 file`, `2 files`, `2 replies`.
 pub fn counted(number: impl TryInto<u64>, noun: &str) -> String {
     let number = number.try_into().unwrap_or(u64::MAX);
     let plural = match noun.strip_suffix('y') {

@@ -1,149 +1,88 @@
 //! What every command is given: the terminal, the clock and the way to the logs.
 
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+use cclog::basics::time::Clock;
+use cclog::query::{self, Maskable, Masked, Masking};
+use cclog::store::{Place, RootRequest, Run, Store};
+use cclog::view::{Screen, Text, data};
 use serde::Serialize;
 
-use super::Status;
-use super::args::{GlobalArgs, SelectionArgs};
-use crate::cli::terminal::Ui;
-use cclog::agent::claude::Concern;
-use cclog::basics::file;
-use cclog::basics::path;
-use cclog::basics::secrets::Redactor;
-use cclog::basics::time::Clock;
-use cclog::store::{ARCHIVE_MARKER, Monitor, Place, RootRequest, Selection, Store, layout};
-use cclog::view::data;
-use cclog::view::style;
-use cclog::view::units;
+use super::args::GlobalArgs;
+use super::terminal::Terminal;
 
-pub struct App<'u> {
-    pub ui: &'u Ui,
+/// The surroundings of one command.
+pub struct App<'a> {
+    pub terminal: &'a Terminal,
+    pub run: &'a Run,
     pub clock: Clock,
+    /// Whether the user asked for JSON.
     pub json: bool,
-    pub request: RootRequest,
-    pub monitor: Arc<Monitor>,
-    concerns: RefCell<Vec<Concern>>,
+    pub roots: RootRequest,
+    /// The count of what was masked, which is told after the output.
+    masking_summary: RefCell<Option<String>>,
 }
 
-impl<'u> App<'u> {
-    pub fn new(ui: &'u Ui, global: &GlobalArgs, request: RootRequest, monitor: Arc<Monitor>) -> Result<App<'u>> {
+impl<'a> App<'a> {
+    pub fn new(terminal: &'a Terminal, run: &'a Run, global: &GlobalArgs, roots: RootRequest) -> Result<App<'a>> {
         Ok(App {
-            ui,
+            terminal,
+            run,
             clock: Clock::new(global.utc)?,
             json: global.json,
-            request,
-            monitor,
-            concerns: RefCell::default(),
+            roots,
+            masking_summary: RefCell::default(),
         })
     }
 
-    /// Drift in any of `concerns` will be warned about.
-    pub fn rely_on(&self, concerns: &[Concern]) {
-        self.concerns.borrow_mut().extend(concerns);
+    pub fn store(&self) -> Result<Store> {
+        Ok(Store::open(self.run, &self.roots)?)
     }
 
-    pub fn store(&self, concerns: &[Concern]) -> Result<Store> {
-        self.rely_on(concerns);
-        Store::open(&self.request, self.monitor.clone())
+    /// Opens a store that holds `typed`, which is an id, a reference or the path of a transcript.
+    pub fn store_at(&self, typed: &str) -> Result<(Store, Place)> {
+        Ok(Store::open_at(self.run, &self.roots, typed)?)
     }
 
-    pub fn selection(&self, args: &SelectionArgs) -> Result<Selection> {
-        args.parse(&self.clock).inspect(|selection| self.rely_on(&selection.concerns()))
+    /// Makes `response` ready to be shown. It is masked if `is_redacted`.
+    pub fn mask<T: Maskable>(&self, store: &Store, response: T, is_redacted: bool) -> Result<Masked<T>> {
+        let masked = query::mask(store, self.run, response, if is_redacted { Masking::On } else { Masking::Off })?;
+        self.masking_summary.replace(masked.summary().map(String::from));
+        Ok(masked)
     }
 
-    /// Opens an id, a reference or the path of a transcript. An existing file wins.
-    pub fn open(&self, typed: &str, concerns: &[Concern]) -> Result<(Store, Place)> {
-        self.rely_on(concerns);
-        let existing = |name: &str| Some(path::expand(Path::new(name))).filter(|path| path.is_file());
-        let (name, agent, line) =
-            if existing(typed).is_some() { (typed, None, None) } else { Place::split(typed.trim()) };
-        let (store, place) = match existing(name) {
-            Some(path) => Store::around(&path, &self.request, self.monitor.clone())?,
-            None => {
-                ensure!(!name.contains(['/', '\\']), "{name}: no such file");
-                let store = self.store(&[])?;
-                let place = store.find(name)?;
-                (store, place)
-            }
-        };
-        let place = agent.map_or(Ok(place), |agent| store.find_agent(place, agent))?;
-        Ok((store, Place { line, ..place }))
+    /// What views need to know to make text for stdout.
+    pub fn screen(&self) -> Screen {
+        Screen { width: self.terminal.width, clock: self.clock, home: self.roots.home().ok() }
     }
 
-    /// Prints `json` under `--json`, and otherwise `text`.
-    pub fn answer<T: Serialize>(&self, json: impl FnOnce() -> T, text: impl FnOnce() -> String) -> Result<Status> {
-        match self.json {
-            true => self.ui.print_plain(data::json(&json())?.as_bytes())?,
-            false => self.ui.print(&text())?,
-        }
-        Ok(Status::Success)
-    }
-
-    /// As [`App::answer`], with the text going through the pager.
-    pub fn answer_at_length<T: Serialize>(
+    /// Prints `response` as JSON under `--json`, and otherwise through `view`.
+    pub fn print<T: Serialize>(
         &self,
-        json: impl FnOnce() -> T,
-        text: impl FnOnce() -> String,
+        response: &Masked<T>,
+        view: impl FnOnce(&Masked<T>, &Screen) -> Text,
     ) -> Result<()> {
-        if self.json { self.answer(json, text).map(drop) } else { self.ui.page(&text()) }
-    }
-
-    pub fn report_masking(&self, redactor: &Redactor) {
-        if let Some(summary) = redactor.summary() {
-            self.ui.note(&summary);
+        if self.json {
+            return self.terminal.print_data(data::json(response).as_bytes());
         }
+        self.terminal.print(&view(response, &self.screen()))
     }
 
-    /// Writes unstyled `content` to the file that `-o` named, or else to stdout.
-    pub fn deliver(&self, output: Option<&Path>, content: &str) -> Result<()> {
-        let Some(output) = output.filter(|output| output.as_os_str() != "-") else {
-            return self.ui.print_plain(content.as_bytes());
-        };
-        let typed = path::expand(output);
-        let target = path::resolve(&typed);
-        ensure!(
-            !layout::is_log(&target),
-            "-o {}: that is a log's name or place, and cclog never writes one",
-            output.display()
-        );
-        ensure!(!target.ends_with(ARCHIVE_MARKER), "-o {}: that name marks an archive", output.display());
-        ensure!(target.parent().is_none_or(Path::is_dir), "-o {}: no such folder", output.display());
-        let written = match typed.metadata() {
-            // A device or a pipe is written to, not replaced.
-            Ok(existing) if !existing.is_file() => std::fs::write(&typed, content),
-            _ => file::replace(&target, content.as_bytes(), target.parent().unwrap_or(&target)),
-        };
-        written.with_context(|| format!("could not write {}", output.display()))
+    /// The same as [`App::print`], but text that is longer than the screen goes through the pager.
+    pub fn page<T: Serialize>(
+        &self,
+        response: &Masked<T>,
+        view: impl FnOnce(&Masked<T>, &Screen) -> Text,
+    ) -> Result<()> {
+        if self.json { self.print(response, view) } else { self.terminal.page(&view(response, &self.screen())) }
     }
+}
 
-    /// Pages what `text` makes for a given width, or writes it unstyled to `output`.
-    /// Says so if the file's name promises another format.
-    pub fn deliver_text(&self, output: Option<&Path>, text: impl FnOnce(Option<usize>) -> String) -> Result<()> {
-        let Some(output) = output else {
-            return self.ui.page(&text(self.ui.width));
-        };
-        self.deliver(Some(output), &style::strip(&text(None)))?;
-        if ["csv", "docx", "htm", "html", "pdf", "xls", "xlsx"].iter().any(|other| path::has_extension(output, other)) {
-            self.ui
-                .warn(&format!("{} is plain text, whatever its name says. --help lists the formats", output.display()));
+impl Drop for App<'_> {
+    fn drop(&mut self) {
+        if let Some(summary) = self.masking_summary.take() {
+            self.terminal.note(&summary);
         }
-        Ok(())
-    }
-
-    /// A path of this machine, with `~` for the home folder.
-    pub fn local_path(&self, path: &Path) -> String {
-        let home: Option<PathBuf> = self.request.home().ok();
-        units::local_path(path, home.as_deref())
-    }
-
-    /// False if something could not be read.
-    pub fn report_findings(&self) -> bool {
-        let findings = self.monitor.findings();
-        self.ui.report(&findings, &self.concerns.borrow());
-        findings.errors.is_empty()
     }
 }

@@ -3,18 +3,17 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-use clap::{Args, ColorChoice};
-use serde::Serialize;
-
-use super::app::App;
-use crate::cli::terminal::Ui;
-use cclog::basics::path;
+use anyhow::Result;
 use cclog::basics::time::{Clock, TimeRange};
-use cclog::store::{Monitor, RootRequest, Selection};
-use cclog::view::data;
-use cclog::view::style;
+use cclog::store::{RootRequest, Run, Selection};
+use cclog::view::{Line, Text};
+use clap::{Args, ColorChoice};
 
+use super::terminal::{self, Terminal};
+
+// The comments on these structs are no doc comments, since clap would print those as help.
+
+// Where to look for logs.
 #[derive(Args)]
 #[command(next_help_heading = "Which logs")]
 pub struct RootArgs {
@@ -27,16 +26,18 @@ pub struct RootArgs {
 }
 
 impl RootArgs {
-    /// These flags, and those given after the command.
+    /// These flags together with those that were given after the command.
     pub fn and(&self, later: Option<&RootArgs>) -> RootRequest {
-        let both = || std::iter::once(self).chain(later);
-        RootRequest {
-            roots: both().flat_map(|args| args.roots.clone()).collect(),
-            home: both().filter_map(|args| args.home.clone()).next_back(),
+        let mut request = RootRequest { roots: self.roots.clone(), home: self.home.clone() };
+        if let Some(later) = later {
+            request.roots.extend(later.roots.clone());
+            request.home = later.home.clone().or(request.home);
         }
+        request
     }
 }
 
+// The flags that every command takes.
 #[derive(Args)]
 #[command(next_help_heading = "Output")]
 pub struct GlobalArgs {
@@ -55,19 +56,26 @@ pub struct GlobalArgs {
     /// Never use a pager
     #[arg(long, global = true, display_order = 100)]
     no_pager: bool,
+    /// Say on stderr what was read and skipped, and which git commands ran
+    #[arg(long, global = true, display_order = 100)]
+    debug: bool,
 }
 
 impl GlobalArgs {
-    pub fn ui(&self, monitor: &Arc<Monitor>) -> Ui {
+    pub fn terminal(&self, run: &Arc<Run>) -> Terminal {
+        if self.debug {
+            terminal::start_debug_log();
+        }
         let colour = match self.color {
             ColorChoice::Auto => anstream::ColorChoice::Auto,
             ColorChoice::Always => anstream::ColorChoice::Always,
             ColorChoice::Never => anstream::ColorChoice::Never,
         };
-        Ui::new(colour, self.width.map(usize::from), !self.no_pager, monitor)
+        Terminal::new(colour, self.width.map(usize::from), !self.no_pager, run)
     }
 }
 
+// Which sessions and times a question is about.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Which logs")]
 pub struct SelectionArgs {
@@ -92,51 +100,14 @@ impl SelectionArgs {
     }
 
     /// What to print for an empty answer, so that a mistyped name does not pass for a true zero.
-    pub fn nothing_matches(&self) -> Option<String> {
-        let flags =
-            [("project", &self.project), ("branch", &self.branch), ("since", &self.since), ("until", &self.until)];
-        let given: Vec<String> =
-            flags.iter().filter_map(|(flag, value)| Some(format!("--{flag} {}", value.as_ref()?))).collect();
-        (!given.is_empty()).then(|| style::paint(style::PLAIN, &format!("Nothing matches {}.\n", given.join(" "))))
-    }
-}
-
-#[derive(Args, Default)]
-#[command(next_help_heading = "Output")]
-pub struct ExportArgs {
-    /// Print CSV that opens in Excel
-    #[arg(long)]
-    csv: bool,
-    /// Write to FILE; `.csv` and `.json` choose the format
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-}
-
-impl ExportArgs {
-    /// Writes `whole` as JSON, `rows` as CSV, or what `text` makes for a given width.
-    pub fn write(
-        &self,
-        app: &App,
-        whole: &impl Serialize,
-        (columns, rows): (&[&str], &[impl Serialize]),
-        text: impl FnOnce(Option<usize>) -> String,
-    ) -> Result<()> {
-        ensure!(!(self.csv && app.json), "--csv and --json cannot be used together");
-        let output = self.output.as_deref();
-        if self.is_csv(app) {
-            app.deliver(output, &data::csv(columns, rows)?)
-        } else if app.json || self.has_extension("json") {
-            app.deliver(output, &data::json(whole)?)
-        } else {
-            app.deliver_text(output, text)
+    /// It is `None` if no selection was asked for.
+    pub fn nothing_matches(&self) -> Option<Text> {
+        let mut given = Vec::new();
+        for (flag, value) in
+            [("project", &self.project), ("branch", &self.branch), ("since", &self.since), ("until", &self.until)]
+        {
+            given.extend(value.iter().map(|value| format!("--{flag} {value}")));
         }
-    }
-
-    pub fn is_csv(&self, app: &App) -> bool {
-        self.csv || (!app.json && self.has_extension("csv"))
-    }
-
-    fn has_extension(&self, wanted: &str) -> bool {
-        self.output.as_ref().is_some_and(|output| path::has_extension(output, wanted))
+        if given.is_empty() { None } else { Some(Line::plain(format!("Nothing matches {}.", given.join(" "))).into()) }
     }
 }

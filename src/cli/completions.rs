@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
-use super::{App, Cli, Run, Status};
+use super::{App, Cli, Command, Status};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -19,10 +19,11 @@ pub struct Completions {
     shell: Shell,
 }
 
-impl Run for Completions {
+impl Command for Completions {
     fn run(&self, app: &App) -> Result<Status> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "cclog", &mut script);
-        app.ui.print_plain(&script).map(|()| Status::Success)
+        app.terminal.print_data(&script)?;
+        Ok(Status::Success)
     }
 }

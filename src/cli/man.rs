@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_mangen::roff::{Roff, roman};
 
-use super::{App, Cli, Run, Status};
+use super::{App, Cli, Command, Status};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -13,7 +13,7 @@ Examples:
   cclog man > ~/.local/share/man/man1/cclog.1")]
 pub struct Man {}
 
-impl Run for Man {
+impl Command for Man {
     /// One page, with each command's help as a section of it.
     fn run(&self, app: &App) -> Result<Status> {
         let mut cli = Cli::command().disable_help_subcommand(true).term_width(72);
@@ -31,6 +31,7 @@ impl Run for Man {
             add(&format!("CCLOG {}", command.get_name().to_uppercase()), command.render_help().to_string());
         }
         sections.to_writer(&mut page)?;
-        app.ui.print_plain(&page).map(|()| Status::Success)
+        app.terminal.print_data(&page)?;
+        Ok(Status::Success)
     }
 }

@@ -1,8 +1,8 @@
-//! The command line. Each command is one file: its flags, a short `run`, its JSON and its text.
+//! The command line. Each command is one file: its flags, and a `run` that builds a request,
+//! calls a query and shows the response.
 
-mod app;
+// One module for each command.
 mod archive;
-mod args;
 mod completions;
 mod doctor;
 mod locate;
@@ -11,29 +11,45 @@ mod search;
 mod sessions;
 mod show;
 mod stats;
-mod terminal;
 mod types;
 mod usage;
 mod why;
 
+// What the commands share.
+mod app;
+mod args;
+mod output;
+mod terminal;
+
 use std::sync::Arc;
 
 use anyhow::Result;
+use cclog::store::Run;
 use clap::{Args, Parser, Subcommand};
 
-use app::App;
+pub use app::App;
 use args::{GlobalArgs, RootArgs};
 
-use cclog::store::Monitor;
-
+/// The program's exit status.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
-    Success = 0,
-    NothingFound = 1,
-    Failure = 2,
+    Success,
+    NothingFound,
+    Failure,
 }
 
-trait Run {
+impl Status {
+    pub fn code(self) -> u8 {
+        match self {
+            Status::Success => 0,
+            Status::NothingFound => 1,
+            Status::Failure => 2,
+        }
+    }
+}
+
+/// A subcommand, with its flags parsed.
+trait Command {
     fn run(&self, app: &App) -> Result<Status>;
 }
 
@@ -55,7 +71,7 @@ Exit status: 0 success, 1 nothing found, 2 failure."
 )]
 pub struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Commands>,
     #[command(flatten)]
     roots: RootArgs,
     #[command(flatten)]
@@ -63,7 +79,7 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum Commands {
     /// List sessions, last active first
     Sessions(WithRoots<sessions::Sessions>),
     /// Find what you wrote, or any other text, in all sessions
@@ -90,7 +106,8 @@ enum Command {
     Man(man::Man),
 }
 
-// Not `global`: clap would drop a `--root` before the command in favour of one after it.
+// A command that reads logs. Its root flags are not `global`, because clap would then drop a `--root`
+// before the command in favour of one after it. This is no doc comment, since clap would print that as help.
 #[derive(Args)]
 #[group(skip)]
 struct WithRoots<T: Args> {
@@ -100,41 +117,56 @@ struct WithRoots<T: Args> {
     roots: RootArgs,
 }
 
-impl<T: Args + Run> WithRoots<T> {
-    fn parts(&self) -> (&dyn Run, Option<&RootArgs>) {
-        (&self.command, Some(&self.roots))
+/// The command that the user chose, and the root flags that followed it.
+struct Chosen<'c> {
+    command: &'c dyn Command,
+    roots: Option<&'c RootArgs>,
+}
+
+impl<T: Args + Command> WithRoots<T> {
+    fn chosen(&self) -> Chosen<'_> {
+        Chosen { command: &self.command, roots: Some(&self.roots) }
+    }
+}
+
+impl Commands {
+    fn chosen(&self) -> Chosen<'_> {
+        match self {
+            Commands::Sessions(command) => command.chosen(),
+            Commands::Search(command) => command.chosen(),
+            Commands::Show(command) => command.chosen(),
+            Commands::Why(command) => command.chosen(),
+            Commands::Stats(command) => command.chosen(),
+            Commands::Usage(command) => command.chosen(),
+            Commands::Types(command) => command.chosen(),
+            Commands::Locate(command) => command.chosen(),
+            Commands::Doctor(command) => command.chosen(),
+            Commands::Archive(command) => command.chosen(),
+            Commands::Completions(command) => Chosen { command, roots: None },
+            Commands::Man(command) => Chosen { command, roots: None },
+        }
     }
 }
 
 impl Cli {
+    /// Runs the command, and then tells the user whatever went wrong on the way.
     pub fn run(&self) -> Status {
         let latest = sessions::Sessions::latest();
-        let (command, roots) = match &self.command {
-            None => (&latest as &dyn Run, None),
-            Some(Command::Sessions(command)) => command.parts(),
-            Some(Command::Search(command)) => command.parts(),
-            Some(Command::Show(command)) => command.parts(),
-            Some(Command::Why(command)) => command.parts(),
-            Some(Command::Usage(command)) => command.parts(),
-            Some(Command::Doctor(command)) => command.parts(),
-            Some(Command::Archive(command)) => command.parts(),
-            Some(Command::Completions(command)) => (command as &dyn Run, None),
-            Some(Command::Man(command)) => (command as &dyn Run, None),
-            Some(Command::Stats(command)) => command.parts(),
-            Some(Command::Types(command)) => command.parts(),
-            Some(Command::Locate(command)) => command.parts(),
+        let chosen = self.command.as_ref().map_or(Chosen { command: &latest, roots: None }, Commands::chosen);
+        let run = Arc::new(Run::default());
+        let terminal = self.global.terminal(&run);
+        let outcome = match App::new(&terminal, &run, &self.global, self.roots.and(chosen.roots)) {
+            Ok(app) => chosen.command.run(&app),
+            Err(error) => Err(error),
         };
-        let monitor = Arc::<Monitor>::default();
-        let ui = self.global.ui(&monitor);
-        let app = App::new(&ui, &self.global, self.roots.and(roots), monitor);
-        let status = app.and_then(|app| {
-            let status = command.run(&app);
-            let is_complete = app.report_findings();
-            Ok(if is_complete { status? } else { status.and(Ok(Status::Failure))? })
-        });
-        status.unwrap_or_else(|error| {
-            ui.error(&format!("{error:#}"));
-            Status::Failure
-        })
+        let is_complete = terminal.report(&run.notices());
+        match outcome {
+            Ok(status) if is_complete => status,
+            Ok(_) => Status::Failure,
+            Err(error) => {
+                terminal.report_error(&error);
+                Status::Failure
+            }
+        }
     }
 }

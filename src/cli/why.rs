@@ -1,27 +1,17 @@
 //! `cclog why`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::Result;
+use cclog::basics::text::counted;
+use cclog::query::why::{self, Target, WhyRequest};
+use cclog::view;
 use clap::Args;
-use serde::Serialize;
 
 use super::args::SelectionArgs;
-use super::{App, Run, Status};
-use cclog::agent::claude as log;
-use cclog::agent::claude::Concern;
-use cclog::basics::git::{Commit, Repo};
-use cclog::basics::path;
-use cclog::basics::secrets::Redactor;
-use cclog::basics::spelling;
-use cclog::basics::text::{self, counted};
-use cclog::query::why as provenance;
-use cclog::query::why::{FileTarget, Match};
-use cclog::store::Store;
-use cclog::view::story::{self, Labelled, StoryView};
-use cclog::view::style::{self, paint};
+use super::{App, Command, Status};
 
-/// Turns told in full as text, unless `--limit` asks for more.
+/// This many turns are told in full as text, unless `--limit` asks for more.
 const TOLD_IN_FULL: usize = 5;
 
 #[derive(Args)]
@@ -51,148 +41,46 @@ pub struct Why {
     selection: SelectionArgs,
 }
 
-enum Question {
-    File(FileTarget),
-    Line(FileTarget, usize),
-    Commit(Repo, Commit),
-}
-
-#[derive(Serialize)]
-struct WhyJson<'v> {
-    matches: &'v [StoryView],
-}
-
-impl Run for Why {
+impl Command for Why {
     fn run(&self, app: &App) -> Result<Status> {
-        let question = self.question()?;
-        let selection = app.selection(&self.selection)?;
-        let store = app.store(&[Concern::Text, Concern::Times, Concern::Projects, Concern::Tools, Concern::Edits])?;
-        let (mut answer, heading, focus) = match &question {
-            Question::File(file) => (provenance::explain_file(&store, file), self.target.clone(), None),
-            Question::Line(file, number) => {
-                let (answer, line) = provenance::explain_line(&store, file, *number)?;
-                // Out of its file, a line of a private key cannot be told from any other.
-                let heading = if self.redact { self.target.clone() } else { format!("{}  {line}", self.target) };
-                (answer, heading, Some(line))
-            }
-            Question::Commit(repo, commit) => (
-                provenance::explain_commit(&store, repo, commit)?,
-                format!("{} {}", &commit.hash[..7], commit.subject),
-                None,
-            ),
+        let request = WhyRequest {
+            target: Target::parse(&self.target, self.repo.as_deref(), self.commit)?,
+            selection: self.selection.parse(&app.clock)?,
+            limit: self.limit.map(|limit| limit as usize),
         };
-        let unselected = answer.matches.len();
-        answer.select(&store, &selection);
-        answer.matches.truncate(self.limit.map_or(usize::MAX, |limit| limit as usize));
-
-        let redactor = Redactor::new(self.redact);
-        let views: Vec<StoryView> = answer.matches.iter().map(|found| view(&store, found, &redactor)).collect();
-        let text = || {
-            let heading = text::one_line(&redactor.apply(&heading));
-            let heading = paint(style::BOLD, &text::head(&heading, app.ui.width.unwrap_or(usize::MAX)));
-            let in_full = self.limit.map_or(TOLD_IN_FULL, |limit| limit as usize);
-            views
-                .first()
-                .map(|_| {
-                    format!("{heading}\n{}", story::render(&views, in_full, focus.as_deref(), &app.clock, app.ui.width))
-                })
-                .unwrap_or_default()
+        let store = app.store()?;
+        let response = app.mask(&store, why::why(&store, app.run, &request)?, self.redact)?;
+        let heading = match (&response.commit, &response.line) {
+            (Some(commit), _) => commit.clone(),
+            // Out of its file, a line of a private key cannot be told from any other.
+            (None, Some(line)) if !self.redact => format!("{}  {line}", self.target),
+            _ => self.target.clone(),
         };
-        app.answer_at_length(|| WhyJson { matches: &views }, text)?;
-        app.report_masking(&redactor);
-        if views.is_empty() && unselected > 0 {
-            app.ui.note(&format!("--project, --branch, --since or --until left out {}", counted(unselected, "match")));
-        } else if views.is_empty() {
-            app.ui.note(&no_evidence(&question, &self.target));
+        app.page(&response, |response, screen| {
+            view::why::text(response, &heading, request.limit.unwrap_or(TOLD_IN_FULL), screen)
+        })?;
+        let is_empty = response.matches.is_empty();
+        if is_empty && response.unselected > 0 {
+            app.terminal.note(&format!(
+                "--project, --branch, --since or --until left out {}",
+                counted(response.unselected, "match")
+            ));
+        } else if is_empty {
+            app.terminal.note(&no_evidence(&request.target, &self.target));
         }
-        if answer.namesakes > 0 && (views.is_empty() || app.ui.is_attended()) {
-            app.ui.hint(&format!("left out {} to files of the same name elsewhere", counted(answer.namesakes, "edit")));
+        if response.namesakes > 0 && (is_empty || app.terminal.is_attended()) {
+            app.terminal
+                .hint(&format!("left out {} to files of the same name elsewhere", counted(response.namesakes, "edit")));
         }
-        Ok(if views.is_empty() { Status::NothingFound } else { Status::Success })
+        Ok(if is_empty { Status::NothingFound } else { Status::Success })
     }
 }
 
-impl Why {
-    fn question(&self) -> Result<Question> {
-        let typed = self.target.trim();
-        ensure!(!typed.is_empty(), "name a file, a line or a commit");
-        let folder = self.repo.as_deref().map(path::expand);
-        ensure!(
-            folder.as_deref().is_none_or(Path::is_dir),
-            "--repo {}: no such folder",
-            folder.unwrap_or_default().display()
-        );
-        let file = FileTarget::new(typed, folder.as_deref());
-        if !self.commit {
-            ensure!(
-                !path::expand(Path::new(typed)).is_dir(),
-                "{typed} is a folder. Name a file in it, or pass --commit"
-            );
-            if matches!(file, FileTarget::Existing { .. }) {
-                return Ok(Question::File(file));
-            }
-            if let Some((path, number)) = split_line_number(typed)? {
-                return Ok(Question::Line(FileTarget::new(path, folder.as_deref()), number));
-            }
-        }
-        let looks_like_a_commit = self.commit
-            || text::pattern(
-                r"^(?:[0-9a-fA-F]{7,64}|HEAD)[~^]*$|[~^][0-9]+$|^\^|\^$|[0-9A-Za-z]\.\.\.?[0-9A-Za-z]|@\{",
-            )
-            .is_match(typed);
-        match Repo::containing(folder.as_deref().unwrap_or(Path::new("."))) {
-            Ok(repo) => match repo.commit(typed)? {
-                Some(commit) => Ok(Question::Commit(repo, commit)),
-                None if looks_like_a_commit => bail!("{} has no commit `{typed}`", repo.top.display()),
-                None => Ok(Question::File(file)),
-            },
-            Err(error) if looks_like_a_commit => {
-                Err(error).context("a commit needs its repository: run this there, or pass --repo")
-            }
-            Err(_) => Ok(Question::File(file)),
-        }
-    }
-}
-
-/// `a.rs:12`, also with the column that compilers add, or as a link's `a.rs#L12`.
-fn split_line_number(typed: &str) -> Result<Option<(&str, usize)>> {
-    let Some(found) = text::pattern(r"^(.+?)(?:[:：]|#L)(\d+)(-L?\d+)?(?::\d+)?:?$").captures(typed) else {
-        return Ok(None);
-    };
-    ensure!(found.get(3).is_none(), "name one line, not a range");
-    let number = spelling::usual(&found[2]).parse().context("no such line")?;
-    Ok(found.get(1).map(|path| (path.as_str(), number)))
-}
-
-fn no_evidence(question: &Question, typed: &str) -> String {
-    let what = match question {
-        Question::File(_) => format!("no log records an edit of {typed}"),
-        Question::Line(..) => format!("no log records an edit that wrote {typed}"),
-        Question::Commit(..) => format!("no log records the work behind {typed}"),
+fn no_evidence(target: &Target, typed: &str) -> String {
+    let what = match target {
+        Target::File(_) => format!("no log records an edit of {typed}"),
+        Target::Line(..) => format!("no log records an edit that wrote {typed}"),
+        Target::Commit(..) => format!("no log records the work behind {typed}"),
     };
     format!("{what}. It may have been done by hand or through the shell, or its log may be gone")
-}
-
-fn view(store: &Store, found: &Match, redactor: &Redactor) -> StoryView {
-    let (session, story) = (&store.sessions[found.session], &found.story);
-    let project = story.project.as_deref();
-    redactor.learn(project.unwrap_or_default());
-    let mask = |text: &Option<String>| redactor.apply_to(text.as_deref());
-    let labelled = |kind, detail: &str| Labelled { kind, detail: redactor.apply(detail).into_owned() };
-    StoryView {
-        session: session.id.clone(),
-        reference: session.reference(&session.files[story.file], story.line),
-        time: found.time,
-        project: mask(&story.project),
-        branch: mask(&found.branch),
-        earlier_request: mask(&story.earlier),
-        request: mask(&story.request).unwrap_or_default(),
-        approval: mask(&story.approval),
-        decisions: story.decisions.iter().map(|decision| labelled(decision.kind, &decision.text)).collect(),
-        explanation: mask(&story.explanation).unwrap_or_default(),
-        confidence: if found.is_strong { "strong" } else { "weak" },
-        evidence: found.evidence.iter().map(|evidence| labelled(evidence.kind, &evidence.detail)).collect(),
-        file: redactor.apply_to(found.edit.as_ref().map(|(path, _)| path::relative_to(path, project))),
-        diff: mask(&found.edit.as_ref().map(|(_, diff)| log::unified(diff))),
-    }
 }

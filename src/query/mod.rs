@@ -1,10 +1,30 @@
-//! One module for each question.
+//! One module for each question. A query takes a store, a run and a request, and gives a response.
+//!
+//! Responses are the JSON types. Their fields that JSON leaves out are for the views. Nothing prints
+//! a response until it has been through [`mask()`].
 
 pub mod archive;
-pub mod health;
-pub mod pricing;
+pub mod census;
+pub mod doctor;
+pub mod locate;
+pub mod resume;
 pub mod search;
-pub mod summary;
-pub mod transcript;
+pub mod sessions;
+pub mod show;
+pub mod stats;
+pub mod types;
 pub mod usage;
 pub mod why;
+
+mod excerpt;
+mod mask;
+mod maskable;
+mod names;
+mod secrets;
+mod work;
+
+pub use excerpt::Excerpt;
+pub use mask::{Masked, Masking, mask};
+pub(crate) use maskable::maskable;
+pub use maskable::{Field, Maskable};
+pub use names::{Reference, SessionName};

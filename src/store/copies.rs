@@ -1,70 +1,89 @@
 //! Counting history once, though forks copy it into new files.
 
-use std::collections::HashMap;
-
-use super::Store;
-use super::select::Selection;
-use crate::agent::claude::Identity;
+use super::{Run, Selection, SessionKey, Store};
 use crate::basics::time::Time;
+use crate::model::{FastMap, Identity};
 
-/// Something that a session's files hold, and others may hold too.
-pub struct Held<T> {
-    /// An index into the store's sessions.
-    pub session: usize,
+/// One appearance of a prompt, reply, call or hit in a session. A fork makes the same thing appear in another.
+#[derive(Clone)]
+pub struct Occurrence<T> {
+    pub session: SessionKey,
     pub identity: Identity,
     pub time: Option<Time>,
     pub item: T,
 }
 
 impl Store {
-    /// Keeps one of each, in the session that it belongs to: the original where the log names one,
-    /// else the session that ended first. `merge` is given each copy, and the one that stays.
-    pub fn keep_originals<T>(&self, held: &mut Vec<Held<T>>, mut merge: impl FnMut(&mut T, &mut Held<T>)) {
-        follow_forks_of_forks(held);
-        // Those that stay are gathered at the front. This says where each one is.
-        let mut places: HashMap<u64, usize> = HashMap::with_capacity(held.len());
-        for index in 0..held.len() {
-            let kept = places.len();
-            let place = *places.entry(held[index].identity.key).or_insert(kept);
-            if place == kept {
-                held.swap(place, index);
-            } else if let Ok([original, copy]) = held.get_disjoint_mut([place, index]) {
-                if self.is_nearer_the_source(copy, original) {
-                    std::mem::swap(original, copy);
-                }
-                merge(&mut original.item, copy);
-            }
-        }
-        held.truncate(places.len());
+    /// Keeps one occurrence of each thing, in the session that it belongs to: the original where the log
+    /// names one, or else the session that ended first.
+    pub fn drop_copies<T>(&self, run: &Run, occurrences: &mut Vec<Occurrence<T>>) {
+        self.merge_copies(run, occurrences, |_, _| {});
     }
 
-    fn is_nearer_the_source<T>(&self, a: &Held<T>, b: &Held<T>) -> bool {
-        // A session's end costs a read, so it is asked for only where two sessions compete.
-        let rank = |held: &Held<T>| {
-            let end = (a.session != b.session).then(|| self.end(&self.sessions[held.session]).time);
-            (held.identity.alias.is_some(), end, held.session)
-        };
-        rank(a) < rank(b)
+    /// The same as [`Store::drop_copies`], but `merge` is first given the item that stays and each copy of it.
+    pub fn merge_copies<T>(
+        &self,
+        run: &Run,
+        occurrences: &mut Vec<Occurrence<T>>,
+        mut merge: impl FnMut(&mut T, &mut Occurrence<T>),
+    ) {
+        follow_forks_of_forks(occurrences);
+        // Those that stay are gathered at the front of the list. This says where each one is.
+        let mut places: FastMap<u64, usize> = FastMap::default();
+        places.reserve(occurrences.len());
+        for index in 0..occurrences.len() {
+            let next_free = places.len();
+            let place = *places.entry(occurrences[index].identity.original).or_insert(next_free);
+            if place == next_free {
+                occurrences.swap(place, index);
+            } else if let Ok([kept, other]) = occurrences.get_disjoint_mut([place, index]) {
+                if self.is_nearer_the_source(run, other, kept) {
+                    std::mem::swap(kept, other);
+                }
+                merge(&mut kept.item, other);
+            }
+        }
+        occurrences.truncate(places.len());
     }
 
     /// Keeps what belongs to a selected session and happened in the selected time.
-    pub fn keep_selected<T>(&self, held: &mut Vec<Held<T>>, selection: &Selection) {
-        held.retain(|held| selection.range.contains(held.time));
-        let admitted = self.admitted(selection, held.iter().map(|held| held.session));
-        held.retain(|held| admitted[held.session]);
+    pub fn keep_selected<T>(&self, run: &Run, occurrences: &mut Vec<Occurrence<T>>, selection: &Selection) {
+        if selection.is_everything() {
+            return;
+        }
+        occurrences.retain(|occurrence| selection.range.contains(occurrence.time));
+        let admitted = self.admitted(run, selection, occurrences.iter().map(|occurrence| occurrence.session));
+        occurrences.retain(|occurrence| admitted.contains(&occurrence.session));
+    }
+
+    fn is_nearer_the_source<T>(&self, run: &Run, one: &Occurrence<T>, other: &Occurrence<T>) -> bool {
+        let (one_is_marked, other_is_marked) = (one.identity.copy.is_some(), other.identity.copy.is_some());
+        if one_is_marked != other_is_marked {
+            return other_is_marked;
+        }
+        // A session's end costs a read, so it is asked for only where two sessions compete.
+        if one.session == other.session {
+            return false;
+        }
+        let end = |session: SessionKey| self.end(run, &self[session]).time;
+        (end(one.session), one.session) < (end(other.session), other.session)
     }
 }
 
 /// A fork of a fork names the first fork's event, which in turn names the original.
-fn follow_forks_of_forks<T>(held: &mut [Held<T>]) {
-    let links = held.iter().filter_map(|held| Some((held.identity.alias?, held.identity.key)));
-    let originals: HashMap<u64, u64> = links.filter(|(alias, key)| alias != key).collect();
-    if originals.is_empty() {
+fn follow_forks_of_forks<T>(occurrences: &mut [Occurrence<T>]) {
+    let mut source_of_copy: FastMap<u64, u64> = FastMap::default();
+    for Occurrence { identity, .. } in occurrences.iter() {
+        if let Some(copy) = identity.copy.filter(|&copy| copy != identity.original) {
+            source_of_copy.insert(copy, identity.original);
+        }
+    }
+    if source_of_copy.is_empty() {
         return;
     }
-    for identity in held.iter_mut().map(|held| &mut held.identity) {
+    for Occurrence { identity, .. } in occurrences {
         // The bound ends a cycle.
-        let chain = std::iter::successors(Some(identity.key), |key| originals.get(key).copied());
-        identity.key = chain.take(64).last().unwrap_or(identity.key);
+        let chain = std::iter::successors(Some(identity.original), |id| source_of_copy.get(id).copied());
+        identity.original = chain.take(64).last().unwrap_or(identity.original);
     }
 }

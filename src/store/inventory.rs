@@ -6,123 +6,107 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use anyhow::{Context, Result};
 use rayon::prelude::*;
 
-use super::layout::{self, FileKind, Found};
-use super::monitor::Monitor;
-use super::reference;
-use super::roots::Root;
-use super::session::{LogFile, Session};
-use crate::agent::claude::{Next, Sieve};
-use crate::basics::file;
-use crate::basics::path;
+use super::session::Remembered;
+use super::{DiskFile, FileKey, LogFile, Root, RootKey, Run, Session, SessionKey, reference};
+use crate::agent::{Agent, FoundTranscript};
+use crate::basics::error::{Error, Result};
+use crate::basics::{file, path};
 
-pub fn sessions(roots: &[Root], monitor: &Monitor) -> Vec<Session> {
-    let walk = |(index, root): (usize, &Root)| {
-        let projects = root.projects();
-        layout::walk(&projects, &projects, monitor).into_iter().map(move |found| (index, found))
-    };
-    let found: Vec<(usize, Found)> = roots.iter().enumerate().flat_map(walk).collect();
-    let files: Vec<_> = found.into_par_iter().filter_map(|(root, found)| transcript(root, found, monitor)).collect();
+/// How many bytes are compared to tell whether a copy has gone its own way.
+const SAMPLE_BYTES: u64 = 1024;
 
-    let mut by_session: BTreeMap<String, Vec<LogFile>> = BTreeMap::new();
-    for (id, file) in files {
-        by_session.entry(id).or_default().push(file);
+/// The files that were found for one session.
+struct Gathered {
+    agent: &'static dyn Agent,
+    /// The copies of each transcript, by the id of its subagent. `None`, for the main transcript, sorts first.
+    transcripts: BTreeMap<Option<String>, Vec<DiskFile>>,
+}
+
+/// The sessions in `roots`, in order of id.
+pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
+    let mut by_id: BTreeMap<String, Gathered> = BTreeMap::new();
+    for (index, root) in roots.iter().enumerate() {
+        let found = root.agent.transcripts(&root.path, &run.problems);
+        for (found, disk) in measured(run, found, Some(RootKey::new(index))) {
+            let new = || Gathered { agent: root.agent, transcripts: BTreeMap::new() };
+            let session = by_id.entry(found.session).or_insert_with(new);
+            session.transcripts.entry(found.subagent).or_default().push(disk);
+        }
     }
-    let session = |(id, files)| Session { id, files: without_twins(files, roots, monitor), ..Session::default() };
-    let mut sessions: Vec<Session> = by_session.into_iter().map(session).collect();
-    reference::assign_short_ids(&mut sessions);
+    let short_ids = reference::short_ids(&by_id.keys().map(String::as_str).collect::<Vec<_>>());
+    let mut sessions = Vec::with_capacity(by_id.len());
+    for ((id, gathered), short_id) in by_id.into_iter().zip(short_ids) {
+        let key = SessionKey::new(sessions.len());
+        let mut files = Vec::new();
+        for (subagent, copies) in gathered.transcripts {
+            let (disk, twins) = choose_copy(run, copies, roots);
+            files.push(LogFile { key: FileKey::new(key, files.len()), subagent, disk, twins });
+        }
+        sessions.push(Session { key, agent: gathered.agent, id, short_id, files, remembered: Remembered::default() });
+    }
     sessions
 }
 
-/// A named file with the subagents beside it. References to it go by its path.
-pub fn lone_session(named: &Path, monitor: &Monitor) -> Result<Session> {
+/// The only session of a store: a named file with the subagents beside it. References to it go by its path.
+pub fn lone_session(run: &Run, agent: &'static dyn Agent, named: &Path, is_in_a_root: bool) -> Result<Session> {
+    let key = SessionKey::new(0);
+    let root = if is_in_a_root { Some(RootKey::new(0)) } else { None };
     let path = path::resolve(named);
-    let main = log_file(&path, 0, None).with_context(|| format!("could not read {}", named.display()))?;
-    let above = path.ancestors().nth(2).unwrap_or(Path::new(""));
-    let beside = layout::walk(above, &path.with_extension(""), monitor).into_iter();
-    let subagents =
-        beside.filter_map(|found| Some(transcript(0, found, monitor)?.1)).filter(|file| file.agent.is_some());
-    Ok(Session {
-        id: layout::unnumbered(&path).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-        short_id: named.display().to_string(),
-        files: std::iter::once(main).chain(subagents).collect(),
-        ..Session::default()
-    })
+    let main = DiskFile::at(&path, root)
+        .map_err(|error| Error::system(format!("could not read {}", named.display()), error))?;
+    let mut files = vec![LogFile { key: FileKey::new(key, 0), subagent: None, disk: main, twins: Vec::new() }];
+    for (found, disk) in measured(run, agent.subagents_beside(&path, &run.problems), root) {
+        files.push(LogFile { key: FileKey::new(key, files.len()), subagent: found.subagent, disk, twins: Vec::new() });
+    }
+    let (id, short_id) = (agent.session_id_of(&path), named.display().to_string());
+    Ok(Session { key, agent, id, short_id, files, remembered: Remembered::default() })
 }
 
-/// The file and the id of its session.
-fn transcript(root: usize, found: Found, monitor: &Monitor) -> Option<(String, LogFile)> {
-    let (id, agent) = match found.kind {
-        // A link is the same transcript as its target, under whatever name.
-        FileKind::Main { .. } if found.is_link => {
-            (path::resolve(&found.path).file_stem()?.to_string_lossy().into_owned(), None)
+/// Each transcript that is still there, with its size and time.
+fn measured(run: &Run, found: Vec<FoundTranscript>, root: Option<RootKey>) -> Vec<(FoundTranscript, DiskFile)> {
+    let measure = |found: FoundTranscript| match DiskFile::at(&found.path, root) {
+        Ok(disk) => Some((found, disk)),
+        Err(error) => {
+            run.problems.could_not_read(&found.path, error);
+            None
         }
-        FileKind::Main { id } => (id, None),
-        FileKind::Subagent { parent, agent } => {
-            let parent = parent.or_else(|| recorded_session(&found.path, monitor));
-            (parent.unwrap_or_else(|| format!("agent-{agent}")), Some(agent))
-        }
-        FileKind::Sidecar | FileKind::Stray | FileKind::Unrelated => return None,
     };
-    let file = log_file(&found.path, root, agent).inspect_err(|error| monitor.could_not_read(&found.path, error));
-    Some((id, file.ok()?))
+    found.into_par_iter().filter_map(measure).collect()
 }
 
-fn log_file(path: &Path, root: usize, agent: Option<String>) -> io::Result<LogFile> {
-    let metadata = path.metadata()?;
-    let modified = metadata.modified().ok().map(Into::into);
-    Ok(LogFile { path: path.to_owned(), root, bytes: metadata.len(), modified, agent, twins: Vec::new() })
-}
-
-fn recorded_session(path: &Path, monitor: &Monitor) -> Option<String> {
-    let mut id = None;
-    monitor.read(path, &Sieve::EVERY_LINE, |event| {
-        id = event.session_id().map(String::from);
-        if id.is_some() { Next::Stop } else { Next::Line }
-    });
-    id
-}
-
-/// Of one session's files, keeps one copy of each: the longest live one, unless an archive has
-/// the same bytes and more.
-fn without_twins(mut files: Vec<LogFile>, roots: &[Root], monitor: &Monitor) -> Vec<LogFile> {
-    let archived = |file: &LogFile| roots[file.root].is_archive;
-    files.sort_by(|a, b| {
-        let rank = |file: &LogFile| (archived(file), Reverse(file.bytes), file.root);
-        a.agent.cmp(&b.agent).then(rank(a).cmp(&rank(b))).then_with(|| a.path.cmp(&b.path))
-    });
-    let mut kept: Vec<LogFile> = Vec::new();
-    for mut file in files {
-        let Some(best) = kept.last_mut().filter(|best| best.agent == file.agent) else {
-            kept.push(file);
-            continue;
-        };
-        if file.bytes > best.bytes && file::is_start_of(&best.path, &file.path).unwrap_or(false) {
-            file.twins = std::mem::take(&mut best.twins);
-            std::mem::swap(best, &mut file);
-        } else if ends_differently(&file, best).unwrap_or(false) {
-            monitor.warn(format!(
+/// Splits the copies of one transcript into the one to read and its twins. The one to read is the
+/// longest live one, unless an archive has the same bytes and more.
+fn choose_copy(run: &Run, mut copies: Vec<DiskFile>, roots: &[Root]) -> (DiskFile, Vec<DiskFile>) {
+    let is_archived = |copy: &DiskFile| copy.root.is_some_and(|root| roots[root.index()].is_archive);
+    copies.sort_by_key(|copy| (is_archived(copy), Reverse(copy.bytes), copy.root, copy.path.clone()));
+    let mut best = copies.remove(0);
+    for copy in &mut copies {
+        if copy.bytes > best.bytes && file::is_start_of(&best.path, &copy.path).unwrap_or(false) {
+            std::mem::swap(&mut best, copy);
+        } else if ends_differently(copy, &best).unwrap_or(false) {
+            run.problems.warn(format!(
                 "read {} and not {}, a differing copy of it",
                 best.path.display(),
-                file.path.display()
+                copy.path.display()
             ));
         }
-        best.twins.push(file);
+        log::debug!("skipped {}: it is a copy of {}", copy.path.display(), best.path.display());
     }
-    kept
+    (best, copies)
 }
 
 /// A quick test for a copy that has gone its own way: the last bytes of the shorter are not where the longer has them.
-fn ends_differently(a: &LogFile, b: &LogFile) -> io::Result<bool> {
+fn ends_differently(a: &DiskFile, b: &DiskFile) -> io::Result<bool> {
     let end = a.bytes.min(b.bytes);
-    let length = end.min(1024);
-    let sample = |file: &LogFile| {
+    let length = end.min(SAMPLE_BYTES);
+    let sample = |copy: &DiskFile| -> io::Result<Vec<u8>> {
         let mut bytes = vec![0; length as usize];
-        let mut file = File::open(&file.path)?;
+        let mut file = File::open(&copy.path)?;
         file.seek(SeekFrom::Start(end - length))?;
-        file.read_exact(&mut bytes).map(|()| bytes)
+        file.read_exact(&mut bytes)?;
+        Ok(bytes)
     };
     Ok(sample(a)? != sample(b)?)
 }

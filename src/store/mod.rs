@@ -1,63 +1,148 @@
-//! Where the logs are, and which of them are meant.
+//! Which logs there are, which of them are meant, and reading them on all cores.
+//!
+//! A [`Store`] is the inventory of some roots at one moment. It knows no agent's format.
+//! Each read of it belongs to a [`Run`], which keeps what went wrong.
 
+mod actions;
+mod archives;
+mod conversation;
 mod copies;
-mod facts;
+mod heading;
 mod inventory;
-pub mod layout;
-mod monitor;
+mod read;
 mod reference;
 mod roots;
+mod run;
 mod scan;
 mod select;
 mod session;
 mod span;
+mod subagents;
 
+use std::ops::Index;
 use std::path::Path;
-use std::sync::Arc;
 
-use anyhow::Result;
-
-pub use copies::Held;
-pub use facts::Facts;
-pub use monitor::{Findings, Monitor};
-pub use reference::Place;
-pub use roots::{ARCHIVE_LOCK, ARCHIVE_MARKER, Root, RootRequest, Source, is_archive};
+pub use actions::LoggedAction;
+pub use archives::{ARCHIVE_LOCK, ARCHIVE_MARKER, Manifest, is_archive};
+pub use copies::Occurrence;
+pub use read::{StreamReport, read_stream};
+pub use reference::{Place, TypedReference};
+pub use roots::{Root, RootRequest};
+pub use run::{Notice, Progress, Run};
+pub use scan::Scanned;
 pub use select::Selection;
-pub use session::{LogFile, Session};
+pub use session::{DiskFile, FileKey, LogFile, RootKey, Session, SessionKey, SessionSet};
+pub use span::End;
 
+use crate::agent::RootSource;
+use crate::basics::error::{Error, Result};
+use crate::basics::path;
+
+/// Some roots and the sessions in them. The keys that it hands out are valid only for this store.
+#[derive(Default)]
 pub struct Store {
-    pub roots: Vec<Root>,
-    /// In order of id.
-    pub sessions: Vec<Session>,
-    pub monitor: Arc<Monitor>,
+    roots: Vec<Root>,
+    /// They are in order of id.
+    sessions: Vec<Session>,
 }
 
 impl Store {
-    pub fn open(request: &RootRequest, monitor: Arc<Monitor>) -> Result<Store> {
-        let roots = request.discover(&monitor)?;
-        let sessions = inventory::sessions(&roots, &monitor);
-        Ok(Store { roots, sessions, monitor })
+    /// Finds the roots that `request` asks for, and lists their sessions.
+    pub fn open(run: &Run, request: &RootRequest) -> Result<Store> {
+        let roots = request.discover(run)?;
+        let sessions = inventory::sessions(run, &roots);
+        log::debug!("found {} sessions", sessions.len());
+        Ok(Store { roots, sessions })
     }
 
-    /// A store that holds the transcript at `path`: the usual one if that does, or else one of that
-    /// file alone.
-    pub fn around(path: &Path, request: &RootRequest, monitor: Arc<Monitor>) -> Result<(Store, Place)> {
+    /// Opens a store that holds what the user typed: an id, a reference or the path of a transcript.
+    /// An existing file wins over an id.
+    pub fn open_at(run: &Run, request: &RootRequest, typed: &str) -> Result<(Store, Place)> {
+        let is_file = |name: &str| path::expand(Path::new(name)).is_file();
+        let reference = if is_file(typed) { TypedReference::whole(typed) } else { TypedReference::parse(typed.trim()) };
+        let name = reference.session;
+        let (store, file) = if is_file(name) {
+            Store::open_with_file(run, request, &path::expand(Path::new(name)))?
+        } else if name.contains(['/', '\\']) {
+            return Err(Error::not_found(format!("{name}: no such file")));
+        } else {
+            let store = Store::open(run, request)?;
+            let file = store[store.find_session(run, name)?].first_file().key;
+            (store, file)
+        };
+        let file = match reference.file {
+            Some(tag) => store[file.session].file_tagged(tag)?.key,
+            None => file,
+        };
+        Ok((store, Place { file, line: reference.line }))
+    }
+
+    /// The usual store if that holds the transcript at `named`, or else a store of that file alone.
+    fn open_with_file(run: &Run, request: &RootRequest, named: &Path) -> Result<(Store, FileKey)> {
         // What is wrong with other logs is no concern of someone who named a file.
-        let usual = Store::open(request, Arc::default()).ok();
-        if let Some((place, store)) = usual.and_then(|store| Some((store.place_of(path)?, store))) {
-            return Ok((Store { monitor, ..store }, place));
+        if let Ok(usual) = Store::open(&Run::default(), request)
+            && let Some(file) = usual.file_at(named)
+        {
+            return Ok((usual, file));
         }
-        let session = inventory::lone_session(path, &monitor)?;
-        let roots = Root::holding(&session.files[0].path).into_iter().collect();
-        Ok((Store { roots, sessions: vec![session], monitor }, Place { session: 0, file: 0, line: None }))
+        let real = path::resolve(named);
+        let agent = crate::agent::DEFAULT;
+        let roots = Vec::from_iter(agent.root_holding(&real).map(|root| Root::new(agent, root, RootSource::Flag)));
+        let session = inventory::lone_session(run, agent, named, !roots.is_empty())?;
+        let file = session.first_file().key;
+        Ok((Store { roots, sessions: vec![session] }, file))
     }
 
-    /// `None` for a named file that lies in no root.
-    pub fn root_of(&self, file: &LogFile) -> Option<&Root> {
-        self.roots.get(file.root)
+    pub fn roots(&self) -> &[Root] {
+        &self.roots
     }
 
-    pub fn everything(&self) -> Vec<usize> {
-        (0..self.sessions.len()).collect()
+    /// The key of each root, in the order of [`Store::roots`].
+    pub fn root_keys(&self) -> impl Iterator<Item = RootKey> {
+        (0..self.roots.len()).map(RootKey::new)
+    }
+
+    /// It is `None` for a named file that lies in no root.
+    pub fn root_of(&self, file: &DiskFile) -> Option<&Root> {
+        file.root.map(|root| &self[root])
+    }
+
+    pub fn sessions(&self) -> &[Session] {
+        &self.sessions
+    }
+
+    /// The session that has exactly this id.
+    pub fn session_with_id(&self, id: &str) -> Option<&Session> {
+        let index = self.sessions.binary_search_by(|session| session.id.as_str().cmp(id)).ok()?;
+        Some(&self.sessions[index])
+    }
+
+    /// The key of every session.
+    pub fn everything(&self) -> Vec<SessionKey> {
+        self.sessions.iter().map(|session| session.key).collect()
+    }
+}
+
+impl Index<RootKey> for Store {
+    type Output = Root;
+
+    fn index(&self, key: RootKey) -> &Root {
+        &self.roots[key.index()]
+    }
+}
+
+impl Index<SessionKey> for Store {
+    type Output = Session;
+
+    fn index(&self, key: SessionKey) -> &Session {
+        &self.sessions[key.index()]
+    }
+}
+
+impl Index<FileKey> for Store {
+    type Output = LogFile;
+
+    fn index(&self, key: FileKey) -> &LogFile {
+        &self[key.session].files[key.index()]
     }
 }

@@ -1,118 +1,142 @@
-//! Short ids, and references: `ID`, `ID:LINE` and `ID:AGENT:LINE`.
+//! Short ids, and references: `ID`, `ID:LINE` and `ID:SUBAGENT:LINE`.
 //!
 //! Logs only grow at the end, so a line number stays valid.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-
-use super::Store;
-use super::session::{LogFile, Session};
+use super::{FileKey, LogFile, Run, Session, SessionKey, Store};
+use crate::basics::error::{Error, Result};
 use crate::basics::path;
 
 const SHORTEST_ID: usize = 8;
 const CANDIDATES_LISTED: usize = 10;
 
-/// Indexes into the store's sessions and that session's files.
+/// A file of a store, and perhaps one line of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    pub session: usize,
-    pub file: usize,
+    pub file: FileKey,
     pub line: Option<u64>,
 }
 
+/// A reference as the user typed it, taken apart.
+#[derive(Debug, PartialEq)]
+pub struct TypedReference<'t> {
+    /// The start of a session's id, or the path of a transcript.
+    pub session: &'t str,
+    /// The tag of one of the session's further files.
+    pub file: Option<&'t str>,
+    pub line: Option<u64>,
+}
+
+impl<'t> TypedReference<'t> {
+    pub fn parse(typed: &'t str) -> TypedReference<'t> {
+        let Some((rest, Ok(line))) = typed.rsplit_once(':').map(|(rest, line)| (rest, line.parse())) else {
+            return TypedReference::whole(typed);
+        };
+        match rest.rsplit_once(':') {
+            // The colon of a drive letter is followed by a path.
+            Some((session, tag)) if !tag.contains(['/', '\\']) => {
+                TypedReference { session, file: Some(tag), line: Some(line) }
+            }
+            _ => TypedReference { session: rest, file: None, line: Some(line) },
+        }
+    }
+
+    /// A reference to all of `session`.
+    pub fn whole(session: &'t str) -> TypedReference<'t> {
+        TypedReference { session, file: None, line: None }
+    }
+}
+
 /// An id as it is typed: in lower case, and with nothing that a shell would act on.
-fn handle(id: &str) -> String {
+fn typeable(id: &str) -> String {
     id.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '.'), "_")
 }
 
-pub(super) fn assign_short_ids(sessions: &mut [Session]) {
-    let mut handles: Vec<(String, usize)> = sessions.iter().map(|session| handle(&session.id)).zip(0..).collect();
-    handles.sort_unstable();
-    let shared = |a: &str, b: &str| a.chars().zip(b.chars()).take_while(|(a, b)| a == b).count();
-    for (at, (handle, session)) in handles.iter().enumerate() {
-        let neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| handles.get(at?));
-        let length = neighbours.map(|(other, _)| shared(handle, other) + 1).fold(SHORTEST_ID, usize::max);
-        sessions[*session].short_id = handle.chars().take(length).collect();
+/// The shortest start of each of `ids` that is typeable, long enough to recognise, and no other id's start.
+pub(super) fn short_ids(ids: &[&str]) -> Vec<String> {
+    let full: Vec<String> = ids.iter().map(|id| typeable(id)).collect();
+    let mut in_order: Vec<usize> = (0..full.len()).collect();
+    in_order.sort_unstable_by_key(|&index| &full[index]);
+    // An id shares its longest start with a neighbour in sorted order.
+    let mut lengths = vec![SHORTEST_ID; full.len()];
+    for pair in in_order.windows(2) {
+        let shared = full[pair[0]].chars().zip(full[pair[1]].chars()).take_while(|(a, b)| a == b).count();
+        for &index in pair {
+            lengths[index] = lengths[index].max(shared + 1);
+        }
+    }
+    full.iter().zip(lengths).map(|(id, length)| id.chars().take(length).collect()).collect()
+}
+
+impl LogFile {
+    /// What names this file within its session, in a reference. The main transcript needs no tag.
+    fn tag(&self) -> Option<String> {
+        self.subagent.as_deref().map(typeable)
     }
 }
 
 impl Session {
-    pub fn reference(&self, file: &LogFile, line: u64) -> String {
-        match &file.agent {
-            Some(agent) => format!("{}:{}:{line}", self.short_id, handle(agent)),
-            None => format!("{}:{line}", self.short_id),
-        }
-    }
-}
-
-impl Place {
-    /// Splits `typed` into what names the session and what follows it.
-    pub fn split(typed: &str) -> (&str, Option<&str>, Option<u64>) {
-        let Some((rest, line)) = typed.rsplit_once(':').and_then(|(rest, line)| Some((rest, line.parse().ok()?)))
-        else {
-            return (typed, None, None);
-        };
-        // The colon of a drive letter is followed by a path.
-        match rest.rsplit_once(':').filter(|(_, agent)| !agent.contains(['/', '\\'])) {
-            Some((session, agent)) => (session, Some(agent), Some(line)),
-            None => (rest, None, Some(line)),
-        }
+    /// The file that `tag` names in a reference.
+    pub(super) fn file_tagged(&self, tag: &str) -> Result<&LogFile> {
+        let wanted = Some(typeable(tag));
+        let file = self.files.iter().find(|file| file.tag() == wanted);
+        file.ok_or_else(|| Error::not_found(format!("session {} has no subagent `{tag}`", self.short_id)))
     }
 }
 
 impl Store {
-    /// The session whose id starts with `prefix`.
-    pub fn find(&self, prefix: &str) -> Result<Place> {
-        let wanted = handle(without_extension(prefix.trim()));
-        let handles = self.sessions.iter().map(|session| handle(&session.id)).enumerate();
-        let matches: Vec<(usize, String)> =
-            handles.filter(|(_, handle)| !wanted.is_empty() && handle.starts_with(&wanted)).collect();
-        let exact = matches.iter().find(|(_, handle)| *handle == wanted);
-        match (exact, matches.as_slice()) {
-            (Some(&(session, _)), _) | (None, &[(session, _)]) => Ok(Place { session, file: 0, line: None }),
-            (None, []) => {
-                bail!("`{prefix}` is no file, and no session id starts with it. `cclog sessions` lists the ids")
-            }
-            (None, _) => {
-                let describe = |&(index, _): &(usize, String)| {
-                    let session = &self.sessions[index];
-                    format!("\n  {}  {}", session.id, self.heading(session).project.as_deref().unwrap_or_default())
-                };
-                let listed: String = matches.iter().take(CANDIDATES_LISTED).map(describe).collect();
-                let more = if matches.len() > CANDIDATES_LISTED { "\n  …" } else { "" };
-                bail!("{} session ids start with `{prefix}`:{listed}{more}", matches.len())
-            }
+    /// What the user types to get to `place`.
+    pub fn reference(&self, place: Place) -> String {
+        let short_id = &self[place.file.session].short_id;
+        match (self[place.file].tag(), place.line) {
+            (Some(tag), Some(line)) => format!("{short_id}:{tag}:{line}"),
+            (None, Some(line)) => format!("{short_id}:{line}"),
+            (_, None) => short_id.clone(),
         }
     }
 
-    /// The file of `agent` in the same session as `place`.
-    pub fn find_agent(&self, place: Place, agent: &str) -> Result<Place> {
-        let session = &self.sessions[place.session];
-        let file = session.files.iter().position(|file| file.agent.as_deref().map(handle) == Some(handle(agent)));
-        Ok(Place {
-            file: file.with_context(|| format!("session {} has no subagent `{agent}`", session.short_id))?,
-            ..place
-        })
+    /// The session whose id starts with `prefix`.
+    pub fn find_session(&self, run: &Run, prefix: &str) -> Result<SessionKey> {
+        let wanted = typeable(prefix.trim());
+        // An id pasted with its extension is still that id.
+        let wanted = wanted.strip_suffix(".jsonl").unwrap_or(&wanted);
+        let mut candidates = Vec::new();
+        for session in self.sessions() {
+            let id = typeable(&session.id);
+            if id == wanted {
+                return Ok(session.key);
+            }
+            if !wanted.is_empty() && id.starts_with(wanted) {
+                candidates.push(session);
+            }
+        }
+        match candidates.as_slice() {
+            [only] => Ok(only.key),
+            [] => Err(Error::not_found(format!("`{prefix}` is no file, and no session id starts with it"))
+                .hint("`cclog sessions` lists the ids")),
+            _ => Err(self.ambiguous(run, prefix, &candidates)),
+        }
     }
 
-    pub(super) fn place_of(&self, named: &Path) -> Option<Place> {
+    /// The file that is read from `named`, through whatever links.
+    pub fn file_at(&self, named: &Path) -> Option<FileKey> {
         let real = path::resolve(named);
-        let same = |file: &LogFile| file.path.file_name() == real.file_name() && path::resolve(&file.path) == real;
-        let place = |(session, files): (usize, &Session)| {
-            Some(Place { session, file: files.files.iter().position(same)?, line: None })
-        };
-        self.sessions.iter().enumerate().find_map(place)
+        let is_it = |file: &&LogFile| file.path().file_name() == real.file_name() && path::resolve(file.path()) == real;
+        self.sessions().iter().flat_map(|session| &session.files).find(is_it).map(|file| file.key)
     }
 
-    pub fn file(&self, place: Place) -> &LogFile {
-        &self.sessions[place.session].files[place.file]
+    fn ambiguous(&self, run: &Run, prefix: &str, candidates: &[&Session]) -> Error {
+        let mut message = format!("{} session ids start with `{prefix}`:", candidates.len());
+        for session in candidates.iter().take(CANDIDATES_LISTED) {
+            let project = self.heading(run, session).project.as_deref().unwrap_or_default();
+            message += &format!("\n  {}  {project}", session.id);
+        }
+        if candidates.len() > CANDIDATES_LISTED {
+            message += "\n  …";
+        }
+        Error::bad_request(message)
     }
-}
-
-/// An id pasted with its extension is still that id.
-fn without_extension(typed: &str) -> &str {
-    super::layout::transcript_stem(typed).unwrap_or(typed)
 }
 
 #[cfg(test)]
@@ -122,15 +146,17 @@ mod tests {
     #[test]
     fn short_ids_grow_until_they_differ() {
         let ids = ["0123456789-a", "0123456789-b", "ABCDEF0123", "my $(log)"];
-        let mut sessions = ids.map(|id| Session { id: id.into(), ..Session::default() });
-        assign_short_ids(&mut sessions);
-        assert_eq!(sessions.map(|session| session.short_id), ["0123456789-a", "0123456789-b", "abcdef01", "my___log"]);
+        assert_eq!(short_ids(&ids), ["0123456789-a", "0123456789-b", "abcdef01", "my___log"]);
     }
 
     #[test]
     fn references_split_around_drive_letters() {
-        assert_eq!(Place::split("8a0a"), ("8a0a", None, None));
-        assert_eq!(Place::split("8a0a:a1:7"), ("8a0a", Some("a1"), Some(7)));
-        assert_eq!(Place::split(r"C:\logs\a.jsonl:7"), (r"C:\logs\a.jsonl", None, Some(7)));
+        let parts = |typed| {
+            let TypedReference { session, file, line } = TypedReference::parse(typed);
+            (session, file, line)
+        };
+        assert_eq!(parts("8a0a"), ("8a0a", None, None));
+        assert_eq!(parts("8a0a:a1:7"), ("8a0a", Some("a1"), Some(7)));
+        assert_eq!(parts(r"C:\logs\a.jsonl:7"), (r"C:\logs\a.jsonl", None, Some(7)));
     }
 }

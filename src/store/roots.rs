@@ -1,169 +1,172 @@
-//! Finding the client's config folders.
+//! Finding the roots: the folders in which agents keep their logs.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-
-use super::layout::PROJECTS;
-use super::monitor::Monitor;
+use super::{Run, is_archive};
+use crate::agent::{self, Agent, Home, RootSource};
+use crate::basics::error::{Error, Result};
 use crate::basics::path;
 
-pub const ARCHIVE_MARKER: &str = "cclog-archive.json";
-pub const ARCHIVE_LOCK: &str = "cclog-archive.lock";
+const ROOTS_VARIABLE: &str = "CCLOG_ROOTS";
 
-/// The lock counts too: an archive that lost its marker must not pass for a root that the client may clean up.
-pub fn is_archive(folder: &Path) -> bool {
-    [ARCHIVE_MARKER, ARCHIVE_LOCK].iter().any(|name| folder.join(name).is_file())
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Source {
-    ConfigDirVariable,
-    RootsVariable,
-    Home,
-    Xdg,
-    Flag,
-}
-
-#[derive(Debug)]
+/// A folder in which one agent keeps its logs, or an archive that is laid out like one.
 pub struct Root {
-    /// Absolute, with links followed.
+    pub agent: &'static dyn Agent,
+    /// It is absolute, with links followed.
     pub path: PathBuf,
-    pub source: Source,
+    pub source: RootSource,
     pub is_archive: bool,
 }
 
 impl Root {
-    /// `folder` is a root, or a root's `projects` folder.
-    fn at(folder: &Path, source: Source) -> Root {
-        let is_projects = folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(PROJECTS));
-        let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
-        let path = match path::resolve(&folder) {
-            real if real.join(PROJECTS).is_dir() => real,
-            real if real.ends_with(PROJECTS) && !is_projects => real.with_file_name(""),
-            _ if is_projects => path::resolve(&folder.with_file_name("")),
-            real => real,
-        };
-        Root { is_archive: is_archive(&path), path: path.components().collect(), source }
+    pub(super) fn new(agent: &'static dyn Agent, path: PathBuf, source: RootSource) -> Root {
+        Root { agent, is_archive: is_archive(&path), path, source }
     }
 
-    pub(super) fn holding(file: &Path) -> Option<Root> {
-        let projects = file.ancestors().nth(2).filter(|folder| folder.ends_with(PROJECTS))?;
-        Some(Root::at(projects, Source::Flag))
-    }
-
-    pub fn projects(&self) -> PathBuf {
-        self.path.join(PROJECTS)
+    /// The root that `folder` stands for. A client that has written no log yet leaves no sign in its root.
+    fn at(agent: &'static dyn Agent, folder: &Path, source: RootSource) -> Root {
+        Root::new(agent, agent.root_at(folder).unwrap_or_else(|| path::resolve(folder)), source)
     }
 }
 
-/// `--root` and `--home`.
-#[derive(Default)]
+/// Where the user asked cclog to look.
+#[derive(Clone, Default)]
 pub struct RootRequest {
+    /// With `--root`, only these are read.
     pub roots: Vec<PathBuf>,
+    /// With `--home`, this stands for the home folder, and the variables are ignored.
     pub home: Option<PathBuf>,
+}
+
+/// The roots found so far, and the places tried.
+#[derive(Default)]
+struct RootSearch {
+    roots: Vec<Root>,
+    tried: Vec<String>,
 }
 
 impl RootRequest {
     pub fn home(&self) -> Result<PathBuf> {
-        let home = self.home.as_deref().map(path::expand).or_else(path::home);
-        home.map(|home| path::resolve(&home)).context("the home folder is unknown; name it with --home")
+        match self.home.as_deref().map(path::expand).or_else(path::home) {
+            Some(home) => Ok(path::resolve(&home)),
+            None => Err(Error::not_found("the home folder is unknown").hint("name it with --home")),
+        }
     }
 
-    pub fn discover(&self, monitor: &Monitor) -> Result<Vec<Root>> {
-        let found = match self.roots.is_empty() {
-            true => self.search(monitor)?,
-            false => self.roots.iter().map(|typed| flagged(&path::expand(typed))).collect::<Result<_>>()?,
-        };
-        let mut roots: Vec<Root> = Vec::new();
-        for root in found {
-            if roots.iter().all(|earlier| earlier.path != root.path) {
-                roots.push(root);
-            }
-        }
-        Ok(roots)
+    /// Whether the environment's variables have a say in where to look.
+    pub fn heeds_variables(&self) -> bool {
+        self.home.is_none() && self.roots.is_empty()
     }
 
-    fn search(&self, monitor: &Monitor) -> Result<Vec<Root>> {
-        let home = self.home()?;
-        let variable = |name: &str| env::var_os(name).filter(|value| self.home.is_none() && !value.is_empty());
-        let mut roots = Vec::new();
-        let mut tried = Vec::new();
+    /// The value of the environment variable `name`, if it is set and has a say.
+    pub fn variable(&self, name: &str) -> Option<OsString> {
+        env::var_os(name).filter(|value| self.heeds_variables() && !value.is_empty())
+    }
 
-        let config_dirs = variable("CLAUDE_CONFIG_DIR").map(|value| config_dirs(Path::new(&value))).unwrap_or_default();
-        let listed: Vec<PathBuf> =
-            variable("CCLOG_ROOTS").map(|value| env::split_paths(&value).collect()).unwrap_or_default();
-        for (name, source, folders) in [
-            ("CLAUDE_CONFIG_DIR", Source::ConfigDirVariable, config_dirs),
-            ("CCLOG_ROOTS", Source::RootsVariable, listed),
-        ] {
-            for folder in
-                folders.iter().filter(|folder| !folder.as_os_str().is_empty()).map(|folder| path::expand(folder))
-            {
-                tried.push(format!("{} (from {name})", folder.display()));
-                match folder.is_dir() {
-                    true => roots.push(Root::at(&folder, source)),
-                    false => monitor.warn(format!("{name} names {}, which is not a folder", folder.display())),
-                }
+    /// The roots, each once. It is an error if there are none.
+    pub fn discover(&self, run: &Run) -> Result<Vec<Root>> {
+        let mut search = RootSearch::default();
+        for typed in &self.roots {
+            search.add(flagged(&path::expand(typed))?);
+        }
+        if self.roots.is_empty() {
+            self.look_for(agent::DEFAULT, run, &mut search)?;
+        }
+        if search.roots.is_empty() {
+            return Err(self.nothing_found(agent::DEFAULT, &search.tried));
+        }
+        Ok(search.roots)
+    }
+
+    fn look_for(&self, agent: &'static dyn Agent, run: &Run, search: &mut RootSearch) -> Result<()> {
+        let variable = agent.names().root_variable;
+        for folder in self.variable(variable).map(folders_in).unwrap_or_default() {
+            if let Some(folder) = search.try_named(run, &folder, variable) {
+                search.add(Root::at(agent, &folder, RootSource::AgentVariable));
             }
         }
-
-        let xdg = variable("XDG_CONFIG_HOME").map_or(home.join(".config"), PathBuf::from).join("claude");
-        tried.extend([home.join(".claude*"), xdg.clone()].map(|folder| folder.join(PROJECTS).display().to_string()));
-        let usual = dot_claude_folders(&home, monitor).into_iter().map(|folder| (folder, Source::Home));
-        for (folder, source) in usual.chain([(xdg, Source::Xdg)]) {
-            match folder.join(PROJECTS).metadata() {
-                Ok(projects) if projects.is_dir() => roots.push(Root::at(&folder, source)),
-                Err(error) if error.kind() == std::io::ErrorKind::PermissionDenied => {
-                    monitor.could_not_read(&folder, &error)
-                }
-                _ => {}
+        if search.roots.iter().any(|root| root.is_archive && root.source == RootSource::AgentVariable) {
+            let product = agent.names().product;
+            run.problems.warn(format!(
+                "{variable} names an archive, which {product}'s cleanup would empty. Use {ROOTS_VARIABLE}"
+            ));
+        }
+        for folder in env::split_paths(&self.variable(ROOTS_VARIABLE).unwrap_or_default()) {
+            if let Some(folder) = search.try_named(run, &folder, ROOTS_VARIABLE) {
+                search.add(Root::at(agent, &folder, RootSource::RootsVariable));
             }
         }
+        let folder = self.home()?;
+        let config_folder = self.variable("XDG_CONFIG_HOME").map_or(folder.join(".config"), PathBuf::from);
+        let home = Home { folder, config_folder };
+        search.tried.extend(agent.usual_places(&home).iter().map(|place| place.display().to_string()));
+        for usual in agent.usual_roots(&home, &run.problems) {
+            search.add(Root::at(agent, &usual.folder, usual.source));
+        }
+        Ok(())
+    }
 
-        if roots.iter().any(|root| root.is_archive && root.source == Source::ConfigDirVariable) {
-            monitor.warn(
-                "CLAUDE_CONFIG_DIR names an archive, which Claude Code's cleanup would empty. Use CCLOG_ROOTS".into(),
-            );
+    fn nothing_found(&self, agent: &dyn Agent, tried: &[String]) -> Error {
+        let names = agent.names();
+        let error = Error::not_found(format!("found no {} logs. Looked in:\n  {}", names.product, tried.join("\n  ")));
+        if self.home.is_none() {
+            return error.hint(format!("if the logs are elsewhere, set {} or pass --root DIR", names.root_variable));
         }
-        if roots.is_empty() {
-            let advice = match self.home {
-                Some(_) => {
-                    "--home takes the folder that holds .claude, and ignores CLAUDE_CONFIG_DIR. For one config folder, use --root."
-                }
-                None => "If the logs are elsewhere, set CLAUDE_CONFIG_DIR or pass --root DIR.",
-            };
-            bail!("found no Claude Code logs. Looked in:\n  {}\n{advice}", tried.join("\n  "));
-        }
-        Ok(roots)
+        error.hint(format!(
+            "--home takes the folder that holds {}, and ignores {}. For one config folder, use --root",
+            names.default_root, names.root_variable
+        ))
     }
 }
 
+impl RootSearch {
+    fn add(&mut self, root: Root) {
+        if self.roots.iter().all(|earlier| earlier.path != root.path) {
+            log::debug!("root {}, found by {:?}", root.path.display(), root.source);
+            self.roots.push(root);
+        }
+    }
+
+    /// The folder that an entry of `variable` names. An entry that names none gets a warning.
+    fn try_named(&mut self, run: &Run, entry: &Path, variable: &str) -> Option<PathBuf> {
+        if entry.as_os_str().is_empty() {
+            return None;
+        }
+        let folder = path::expand(entry);
+        self.tried.push(format!("{} (from {variable})", folder.display()));
+        if !folder.is_dir() {
+            run.problems.warn(format!("{variable} names {}, which is not a folder", folder.display()));
+            return None;
+        }
+        Some(folder)
+    }
+}
+
+/// The root that `--root` names.
 fn flagged(folder: &Path) -> Result<Root> {
-    ensure!(folder.is_dir(), "--root {}: no such folder", folder.display());
-    let root = Root::at(folder, Source::Flag);
-    ensure!(
-        root.is_archive || root.projects().is_dir(),
-        "--root {}: it has no `{PROJECTS}` folder. Name what CLAUDE_CONFIG_DIR would, such as ~/.claude, or use --home",
-        folder.display()
-    );
-    Ok(root)
-}
-
-/// One folder or, failing that, a list with commas. `set X="…"` in cmd.exe keeps the quotes.
-fn config_dirs(value: &Path) -> Vec<PathBuf> {
-    match path::expand(value).is_dir() {
-        true => vec![value.to_owned()],
-        false => value.to_string_lossy().split(',').map(|entry| entry.trim().trim_matches('"').into()).collect(),
+    let flag = format!("--root {}", folder.display());
+    if !folder.is_dir() {
+        return Err(Error::not_found("no such folder").about(flag));
     }
+    for agent in agent::ALL {
+        if let Some(root) = agent.root_at(folder) {
+            return Ok(Root::new(agent, root, RootSource::Flag));
+        }
+    }
+    if is_archive(folder) {
+        return Ok(Root::at(agent::DEFAULT, folder, RootSource::Flag));
+    }
+    let names = agent::DEFAULT.names();
+    let hint = format!("name what {} would, such as ~/{}, or use --home", names.root_variable, names.default_root);
+    Err(Error::bad_request(format!("it has no `{}` folder", names.logs_folder)).about(flag).hint(hint))
 }
 
-fn dot_claude_folders(home: &Path, monitor: &Monitor) -> Vec<PathBuf> {
-    let entries = home.read_dir().inspect_err(|error| monitor.could_not_read(home, error));
-    let named = |entry: &std::fs::DirEntry| entry.file_name().to_string_lossy().to_lowercase().starts_with(".claude");
-    let mut folders: Vec<PathBuf> =
-        entries.into_iter().flatten().flatten().filter(named).map(|entry| entry.path()).collect();
-    folders.sort();
-    folders
+/// An agent's variable names one folder or, failing that, a list with commas. `set X="…"` in cmd.exe keeps the quotes.
+fn folders_in(value: OsString) -> Vec<PathBuf> {
+    if path::expand(Path::new(&value)).is_dir() {
+        return vec![value.into()];
+    }
+    value.to_string_lossy().split(',').map(|entry| entry.trim().trim_matches('"').into()).collect()
 }

@@ -1,41 +1,46 @@
-//! A fold per file, on all cores.
+//! A fold over each file, on all cores.
 
 use std::cmp::Reverse;
 
 use rayon::prelude::*;
 
-use super::Store;
-use super::session::{LogFile, Session};
+use super::{LogFile, Run, Session, SessionKey, Store};
+use crate::basics::error::Result;
 
+/// What a fold made of one file.
 pub struct Scanned<'s, T> {
-    /// An index into the store's sessions.
-    pub session: usize,
     pub file: &'s LogFile,
     pub value: T,
 }
 
 impl Store {
-    /// Runs `fold` on each file of `sessions`. The results come in that order, main transcripts first.
+    /// Runs `fold` on each file of `sessions`. The results are in order of session id, with main transcripts first.
     pub fn scan<'s, T: Send>(
         &'s self,
-        sessions: &[usize],
-        fold: impl Fn(usize, &'s LogFile) -> T + Sync,
-    ) -> Vec<Scanned<'s, T>> {
-        let files =
-            sessions.iter().flat_map(|&session| self.sessions[session].files.iter().map(move |file| (session, file)));
-        let mut jobs: Vec<(usize, (usize, &LogFile))> = files.enumerate().collect();
-        self.monitor.plan(jobs.iter().map(|(_, (_, file))| file.bytes).sum());
-        // Largest first, so that no core is left alone with a large file at the end.
-        jobs.sort_by_key(|(_, (_, file))| Reverse(file.bytes));
-        let run = |(order, (session, file))| (order, Scanned { session, file, value: fold(session, file) });
-        let mut done: Vec<(usize, Scanned<T>)> = jobs.into_iter().par_bridge().map(run).collect();
-        done.sort_unstable_by_key(|(order, _)| *order);
-        done.into_iter().map(|(_, scanned)| scanned).collect()
+        run: &Run,
+        sessions: &[SessionKey],
+        fold: impl Fn(&'s LogFile) -> T + Sync,
+    ) -> Result<Vec<Scanned<'s, T>>> {
+        let mut files: Vec<&LogFile> = sessions.iter().flat_map(|&session| &self[session].files).collect();
+        run.plan(files.iter().map(|file| file.disk.bytes).sum());
+        // The largest go first, so that no core is left alone with a large file at the end.
+        files.sort_by_key(|file| Reverse(file.disk.bytes));
+        let still_wanted = files.into_iter().take_while(|_| !run.is_cancelled());
+        let mut scanned: Vec<Scanned<T>> =
+            still_wanted.par_bridge().map(|file| Scanned { file, value: fold(file) }).collect();
+        run.stop_if_cancelled()?;
+        scanned.sort_unstable_by_key(|scanned| scanned.file.key);
+        Ok(scanned)
     }
 
-    /// Those of `sessions` that pass `test`, in order.
-    pub fn filter(&self, sessions: &[usize], test: impl Fn(&Session) -> bool + Sync) -> Vec<usize> {
-        self.monitor.plan(sessions.iter().map(|&session| self.sessions[session].files[0].bytes).sum());
-        sessions.par_iter().with_max_len(1).copied().filter(|&session| test(&self.sessions[session])).collect()
+    /// Those of `sessions` that pass `test`, in the same order. The tests run on all cores.
+    pub fn filter(
+        &self,
+        run: &Run,
+        sessions: &[SessionKey],
+        test: impl Fn(&Session) -> bool + Sync,
+    ) -> Vec<SessionKey> {
+        run.plan(sessions.iter().map(|&session| self[session].first_file().disk.bytes).sum());
+        sessions.par_iter().with_max_len(1).copied().filter(|&session| test(&self[session])).collect()
     }
 }

@@ -1,109 +1,139 @@
 //! `--project`, `--branch`, `--since` and `--until`.
 
-use std::collections::BTreeSet;
-
-use super::Store;
-use super::session::Session;
-use crate::agent::claude::{Concern, Needles, Next, Sieve};
+use super::{Run, Session, SessionKey, SessionSet, Store};
+use crate::agent::{Next, Want};
 use crate::basics::path::{self, PathKey};
 use crate::basics::time::TimeRange;
+use crate::model::Concern;
 
-enum Project {
-    Containing(String),
-    /// The spellings of one folder.
-    Within(Vec<PathKey>),
+/// Which sessions and which times a question is about. The default is all of them.
+#[derive(Clone, Default)]
+pub struct Selection {
+    project: Option<ProjectFilter>,
+    branch: Option<String>,
+    pub range: TimeRange,
 }
 
-#[derive(Default)]
-pub struct Selection {
-    project: Option<Project>,
-    branch: Option<(String, Sieve)>,
-    pub range: TimeRange,
+/// What `--project` asks for.
+#[derive(Clone)]
+enum ProjectFilter {
+    /// A project whose folded path holds this text.
+    Containing(String),
+    /// A project in or below one folder, which has these spellings.
+    Within(Vec<PathKey>),
 }
 
 impl Selection {
     pub fn new(project: Option<&str>, branch: Option<&str>, range: TimeRange) -> Selection {
-        let project = project.map(|typed| match typed.split(['/', '\\']).next() {
-            Some("." | ".." | "~" | "%USERPROFILE%") => Project::Within(path::spellings(typed)),
-            _ => Project::Containing(path::folded(typed)),
-        });
-        let branch = branch.map(str::trim).map(|name| (name.to_owned(), Needles::default().word(name).sieve()));
-        Selection { project, branch, range }
+        Selection { project: project.map(ProjectFilter::new), branch: branch.map(|name| name.trim().to_owned()), range }
     }
 
     pub fn is_everything(&self) -> bool {
-        self.concerns().is_empty()
+        self.project.is_none() && self.branch.is_none() && self.range.is_open()
     }
 
+    /// Whether a session in `project` would pass `--project`.
+    pub fn admits_project(&self, project: &str) -> bool {
+        self.project.as_ref().is_none_or(|filter| filter.admits(project))
+    }
+
+    /// What an answer rests on because of this selection.
     pub fn concerns(&self) -> Vec<Concern> {
-        let used = [
-            (self.project.is_some(), Concern::Projects),
-            (self.branch.is_some(), Concern::Branches),
-            (!self.range.is_open(), Concern::Times),
-        ];
-        used.into_iter().filter_map(|(used, concern)| used.then_some(concern)).collect()
+        let mut concerns = Vec::new();
+        if self.project.is_some() {
+            concerns.push(Concern::Projects);
+        }
+        if self.branch.is_some() {
+            concerns.push(Concern::Branches);
+        }
+        if !self.range.is_open() {
+            concerns.push(Concern::Times);
+        }
+        concerns
     }
 }
 
-impl Project {
+impl ProjectFilter {
+    fn new(typed: &str) -> ProjectFilter {
+        match typed.split(['/', '\\']).next() {
+            Some("." | ".." | "~" | "%USERPROFILE%") => ProjectFilter::Within(path::spellings(typed)),
+            _ => ProjectFilter::Containing(path::folded(typed)),
+        }
+    }
+
     fn admits(&self, project: &str) -> bool {
         match self {
             // The slash is for a name that the shell completed.
-            Project::Containing(text) => (path::folded(project) + "/").contains(text),
-            Project::Within(folders) => folders.iter().any(|folder| PathKey::new(project).is_within(folder)),
+            ProjectFilter::Containing(text) => (path::folded(project) + "/").contains(text),
+            ProjectFilter::Within(folders) => folders.iter().any(|folder| PathKey::new(project).is_within(folder)),
         }
     }
 }
 
 impl Store {
     /// The `candidates` that have the selected project and branch, and overlap the selected time.
-    pub fn selected(&self, selection: &Selection, candidates: impl IntoIterator<Item = usize>) -> Vec<usize> {
-        self.overlapping(selection, &self.admitted(selection, candidates))
+    pub fn selected(
+        &self,
+        run: &Run,
+        selection: &Selection,
+        candidates: impl IntoIterator<Item = SessionKey>,
+    ) -> Vec<SessionKey> {
+        self.overlapping(run, &selection.range, &self.admitted(run, selection, candidates))
     }
 
-    /// Whether each session has the selected project and branch. Only `candidates` are looked at.
-    pub fn admitted(&self, selection: &Selection, candidates: impl IntoIterator<Item = usize>) -> Vec<bool> {
-        let mut chosen: Vec<usize> = candidates.into_iter().collect::<BTreeSet<_>>().into_iter().collect();
-        if let Some(wanted) = &selection.project {
-            chosen = self.filter(&chosen, |session| {
-                self.heading(session).project.as_deref().is_some_and(|project| wanted.admits(project))
+    /// The `candidates` that have the selected project and branch, at whatever time.
+    pub fn admitted(
+        &self,
+        run: &Run,
+        selection: &Selection,
+        candidates: impl IntoIterator<Item = SessionKey>,
+    ) -> SessionSet {
+        run.rely_on(&selection.concerns());
+        let mut admitted = Vec::from_iter(SessionSet::from_iter(candidates));
+        if let Some(filter) = &selection.project {
+            admitted = self.filter(run, &admitted, |session| {
+                self.heading(run, session).project.as_deref().is_some_and(|project| filter.admits(project))
             });
         }
-        if let Some((name, sieve)) = &selection.branch {
-            let on_branch = |sessions: &[usize], is_it: &(dyn Fn(&str) -> bool + Sync)| {
-                self.filter(sessions, |session| self.was_on_branch(session, sieve, is_it))
-            };
-            chosen = on_branch(&chosen, &|branch| branch.to_lowercase() == name.to_lowercase());
-            let exact = on_branch(&chosen, &|branch| branch == name);
-            // Letter case counts only where a branch has the name exactly as it was typed.
-            if exact.len() < chosen.len() && !on_branch(&self.everything(), &|branch| branch == name).is_empty() {
-                chosen = exact;
-            }
+        if let Some(name) = &selection.branch {
+            admitted = self.on_branch(run, &admitted, name);
         }
-        let mut admitted = vec![false; self.sessions.len()];
-        chosen.into_iter().for_each(|session| admitted[session] = true);
-        admitted
+        SessionSet::from_iter(admitted)
     }
 
-    /// The `admitted` sessions that overlap the selected time.
-    pub fn overlapping(&self, selection: &Selection, admitted: &[bool]) -> Vec<usize> {
-        let admitted: Vec<usize> = (0..admitted.len()).filter(|&session| admitted[session]).collect();
-        self.filter(&admitted, |session| {
-            selection.range.is_open() || {
-                let (started, ended) = (self.started(session), self.end(session).time);
-                selection.range.overlaps(started.min(ended), started.max(ended))
-            }
+    /// Those of `sessions` that were active at some time in `range`.
+    pub fn overlapping(&self, run: &Run, range: &TimeRange, sessions: &SessionSet) -> Vec<SessionKey> {
+        let sessions = Vec::from_iter(sessions.iter().copied());
+        if range.is_open() {
+            return sessions;
+        }
+        self.filter(run, &sessions, |session| {
+            let (started, ended) = (self.started(run, session), self.end(run, session).time);
+            range.overlaps(started.min(ended), started.max(ended))
         })
     }
 
-    fn was_on_branch(&self, session: &Session, sieve: &Sieve, is_it: impl Fn(&str) -> bool) -> bool {
+    /// Letter case counts only if some branch, in any session, has the name exactly as it was typed.
+    fn on_branch(&self, run: &Run, sessions: &[SessionKey], name: &str) -> Vec<SessionKey> {
+        let want = Want::words(&[name.to_owned()]);
+        let having = |sessions: &[SessionKey], is_it: &(dyn Fn(&str) -> bool + Sync)| {
+            self.filter(run, sessions, |session| self.has_branch(run, session, &want, is_it))
+        };
+        let in_any_case = having(sessions, &|branch| branch.to_lowercase() == name.to_lowercase());
+        let exactly = having(&in_any_case, &|branch| branch == name);
+        let case_counts =
+            exactly.len() < in_any_case.len() && !having(&self.everything(), &|branch| branch == name).is_empty();
+        if case_counts { exactly } else { in_any_case }
+    }
+
+    fn has_branch(&self, run: &Run, session: &Session, want: &Want, is_it: impl Fn(&str) -> bool) -> bool {
         session.files.iter().any(|file| {
-            let mut found = false;
-            self.monitor.read(&file.path, sieve, |event| {
-                found = event.branch().is_some_and(|branch| is_it(&branch));
-                if found { Next::Stop } else { Next::Match }
+            let mut is_found = false;
+            self.read(run, file, |event| {
+                is_found = event.branch().is_some_and(|branch| is_it(&branch));
+                if is_found { Next::Stop } else { Next::Wanted(want) }
             });
-            found
+            is_found
         })
     }
 }

@@ -1,16 +1,18 @@
 //! JSON and CSV.
 
-use anyhow::Result;
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::basics::text;
+use crate::query::Masked;
 
 /// PowerShell decodes a program's output with the console's code page, which only ASCII survives.
 const ASCII_ONLY: bool = cfg!(windows);
 
-pub fn json(value: &impl Serialize) -> Result<String> {
-    Ok(escaped(serde_json::to_string_pretty(value)?, ASCII_ONLY) + "\n")
+/// The response as one JSON object.
+pub fn json<T: Serialize>(response: &Masked<T>) -> String {
+    let json = serde_json::to_string_pretty(&**response).expect("every response can be written as JSON");
+    escaped(json, ASCII_ONLY) + "\n"
 }
 
 fn escaped(json: String, ascii_only: bool) -> String {
@@ -20,16 +22,21 @@ fn escaped(json: String, ascii_only: bool) -> String {
     }
     let mut out = String::with_capacity(json.len());
     for c in json.chars() {
-        match needs_escape(c) {
-            true => out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
-            false => out.push(c),
+        if needs_escape(c) {
+            out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            out.push(c);
         }
     }
     out
 }
 
 /// The JSON keys named by `columns`, of each row. Excel needs the byte order mark to take it for UTF-8.
-pub fn csv(columns: &[&str], rows: &[impl Serialize]) -> Result<String> {
+pub(super) fn csv(columns: &[&str], rows: &[impl Serialize]) -> String {
+    write_csv(columns, rows).expect("every response can be written to memory as CSV")
+}
+
+fn write_csv(columns: &[&str], rows: &[impl Serialize]) -> anyhow::Result<String> {
     let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
     writer.write_record(columns)?;
     for row in rows {
@@ -39,6 +46,7 @@ pub fn csv(columns: &[&str], rows: &[impl Serialize]) -> Result<String> {
     Ok(String::from_utf8(writer.into_inner()?)?)
 }
 
+/// A spreadsheet takes a cell that starts with a quote for text, whatever follows.
 fn cell(value: &Value) -> String {
     let Value::String(text) = value else {
         return if value.is_null() { String::new() } else { value.to_string() };
@@ -64,6 +72,6 @@ mod tests {
     #[test]
     fn formulas_stay_text_and_numbers_stay_numbers() {
         let rows = [json!({"a": "=1+1", "b": -2}), json!({"a": " ＠x, y", "b": null})];
-        assert_eq!(csv(&["a", "b"], &rows).unwrap(), "\u{feff}a,b\r\n'=1+1,-2\r\n\"' ＠x, y\",\r\n");
+        assert_eq!(csv(&["a", "b"], &rows), "\u{feff}a,b\r\n'=1+1,-2\r\n\"' ＠x, y\",\r\n");
     }
 }

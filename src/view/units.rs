@@ -1,13 +1,15 @@
-//! Numbers and paths as people read them.
-
-use std::path::{MAIN_SEPARATOR, Path};
+//! Numbers as people read them.
 
 use bytesize::ByteSize;
 
+use crate::basics::text::grouped;
+
+/// A size in binary units: `1.5 MiB`.
 pub fn size(bytes: u64) -> String {
     ByteSize(bytes).display().iec().to_string()
 }
 
+/// A share to one decimal place. One that is not zero never looks like zero.
 pub fn percent(part: u64, whole: u64) -> String {
     match 100.0 * part as f64 / whole.max(1) as f64 {
         share if part > 0 && share < 0.05 => "<0.1%".into(),
@@ -15,7 +17,7 @@ pub fn percent(part: u64, whole: u64) -> String {
     }
 }
 
-/// `999`, `12.3k`, `425.9M`
+/// A count in few columns: `999`, `12.3k`, `425.9M`.
 pub fn compact(number: u64) -> String {
     match number as f64 {
         small @ ..1e3 => format!("{small}"),
@@ -25,12 +27,10 @@ pub fn compact(number: u64) -> String {
     }
 }
 
-/// With `~` for the home folder.
-pub fn local_path(path: &Path, home: Option<&Path>) -> String {
-    match home.and_then(|home| path.strip_prefix(home).ok()) {
-        Some(rest) => format!("~{MAIN_SEPARATOR}{}", rest.display()),
-        None => path.display().to_string(),
-    }
+/// An amount of money to the cent: `$1,234.56`.
+pub fn dollars(amount: f64) -> String {
+    let cents = (amount * 100.0).round() as u64;
+    format!("${}.{:02}", grouped(cents / 100), cents % 100)
 }
 
 #[cfg(test)]

@@ -1,99 +1,139 @@
 //! Who wrote a `user` event. Most are tool results, and many of the rest come from the client.
 
-use super::event::Event;
-use super::json::Json;
-use super::kind::Kind;
+use super::event::ClaudeEvent;
 use super::record::Content;
+use crate::jsonl::Json;
+use crate::model::{Author, Event};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum UserClass {
-    Human,
-    ToolResult,
-    Command,
-    Interrupt,
-    Subagent,
-    Scripted,
-    Injected(Injection),
-}
-
-impl UserClass {
-    pub const ALL: [UserClass; 7] = [
-        UserClass::Human,
-        UserClass::Command,
-        UserClass::Interrupt,
-        UserClass::Scripted,
-        UserClass::ToolResult,
-        UserClass::Subagent,
-        UserClass::Injected(Injection::Other),
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            UserClass::Human => "human",
-            UserClass::ToolResult => "tool_result",
-            UserClass::Command => "command",
-            UserClass::Interrupt => "interrupt",
-            UserClass::Subagent => "subagent",
-            UserClass::Scripted => "scripted",
-            UserClass::Injected(_) => "injected",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Injection {
-    /// A plan that the person accepted, handed to a fresh context.
-    Plan,
-    /// A message from another session, as a teammate's task is.
-    Peer,
-    Other,
-}
-
-pub(super) const PLAN_PREFIX: &str = "Implement the following plan:";
+pub const PLAN_PREFIX: &str = "Implement the following plan:";
 const CONTEXT_TAGS: [&str; 3] = ["system-reminder", "ide_opened_file", "ide_selection"];
 const INTERRUPTS: [&str; 2] = ["[Request interrupted by user]", "[Request interrupted by user for tool use]"];
 const COMMANDS: [&str; 3] = ["<command-name>", "<command-message>", "<bash-input>"];
 const COMMAND_OUTPUT: [&str; 4] =
     ["<local-command-stdout>", "<local-command-stderr>", "<bash-stdout>", "<bash-stderr>"];
-const TEAMMATE: &str = "<teammate-message";
-const NOTIFICATIONS: [&str; 6] = [
-    "<task-notification>",
-    TEAMMATE,
-    "Another Claude session sent a message:",
-    "<session-start-hook>",
-    "<tick>",
-    "<goal>",
-];
+const PEER_MESSAGES: [&str; 1] = ["<teammate-message"];
+const NOTIFICATIONS: [&str; 5] =
+    ["<task-notification>", "Another Claude session sent a message:", "<session-start-hook>", "<tick>", "<goal>"];
 const CLIENT_NOTICES: [&str; 3] = ["Operation stopped by hook:", "Unknown skill: ", "Unknown slash command: "];
 
-/// A message's text, apart from the context that the client put in front of it.
+/// What a `user` event is. It is the model's [`Author`], with the client's own text told apart further.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UserEvent {
+    Prompt,
+    ScriptedPrompt,
+    Command,
+    Interrupt,
+    ToolResult,
+    SubagentTask,
+    AcceptedPlan,
+    PeerMessage,
+    ClientText,
+}
+
+impl UserEvent {
+    pub fn author(self) -> Author {
+        match self {
+            UserEvent::Prompt => Author::Human,
+            UserEvent::ScriptedPrompt => Author::Script,
+            UserEvent::Command => Author::Command,
+            UserEvent::Interrupt => Author::Interrupt,
+            UserEvent::ToolResult => Author::Tool,
+            UserEvent::SubagentTask => Author::ParentAgent,
+            UserEvent::AcceptedPlan | UserEvent::PeerMessage | UserEvent::ClientText => Author::Client,
+        }
+    }
+}
+
+/// Says what `event` is, given its own `text`. The first rule that fits decides.
+pub fn classify(event: &ClaudeEvent, text: &str) -> UserEvent {
+    let record = &event.record;
+    let content = &record.message.content;
+    if content.has_block("tool_result") {
+        return UserEvent::ToolResult;
+    }
+    let origin = Origin::of(record.origin);
+    let source = record.prompt_source.text().unwrap_or_default();
+    let not_the_persons = if is_peer_message(text) { UserEvent::PeerMessage } else { UserEvent::ClientText };
+    if record.is_compact_summary.is_true() || origin == Origin::NotHuman || record.is_meta.is_true() {
+        not_the_persons
+    } else if is_interrupt(text) {
+        UserEvent::Interrupt
+    } else if event.is_by_subagent() {
+        UserEvent::SubagentTask
+    } else if is_command(text) {
+        UserEvent::Command
+    } else if starts_with_any(text, &COMMAND_OUTPUT) {
+        UserEvent::ClientText
+    } else if origin == Origin::Human || matches!(&*source, "typed" | "queued" | "suggestion_accepted") {
+        UserEvent::Prompt
+    } else if is_notification(text) || source == "system" {
+        not_the_persons
+    } else if record.plan_content.is_set() || is_plan(text) {
+        UserEvent::AcceptedPlan
+    } else if starts_with_any(text, &CLIENT_NOTICES) {
+        UserEvent::ClientText
+    } else if source == "sdk" || record.entrypoint.is("sdk-cli") {
+        UserEvent::ScriptedPrompt
+    } else if text.is_empty() && !content.has_block("image") && !content.has_block("document") {
+        UserEvent::ClientText
+    } else {
+        UserEvent::Prompt
+    }
+}
+
+/// What the `origin` field of newer clients says about who wrote something.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Origin {
+    Human,
+    /// An origin that cclog does not know counts as this too.
+    NotHuman,
+    NotGiven,
+}
+
+impl Origin {
+    pub fn of(origin: Json) -> Origin {
+        match origin.get("kind").text().as_deref() {
+            Some("human") => Origin::Human,
+            Some(_) => Origin::NotHuman,
+            None => Origin::NotGiven,
+        }
+    }
+}
+
+/// A message's own text, apart from the context that the client put in front of it.
 #[derive(Default)]
-pub(super) struct Split {
+pub struct MessageText {
     pub text: String,
     pub context: String,
 }
 
-impl Split {
-    pub fn of(content: &Content) -> Split {
-        let mut split = Split::default();
+impl MessageText {
+    pub fn of(content: &Content) -> MessageText {
+        let mut message = MessageText::default();
         for block in content.texts() {
-            let rest = without_context(&block);
-            for (whole, piece) in [(&mut split.context, &block[..block.len() - rest.len()]), (&mut split.text, rest)] {
-                let piece = piece.trim();
-                if !piece.is_empty() {
-                    whole.extend([if whole.is_empty() { "" } else { "\n" }, piece]);
-                }
-            }
+            let text = without_context(&block);
+            add_line(&mut message.context, &block[..block.len() - text.len()]);
+            add_line(&mut message.text, text);
         }
-        split
+        message
     }
 }
 
+fn add_line(lines: &mut String, line: &str) {
+    let line = line.trim();
+    if !lines.is_empty() && !line.is_empty() {
+        lines.push('\n');
+    }
+    lines.push_str(line);
+}
+
+/// `block` without the whole elements of context at its start.
 fn without_context(block: &str) -> &str {
     let mut rest = block.trim_start();
-    let opens = |rest: &str, tag: &str| rest.strip_prefix('<')?.strip_prefix(tag)?.starts_with('>').then_some(());
-    while let Some(tag) = CONTEXT_TAGS.iter().find(|tag| opens(rest, tag).is_some()) {
-        let Some((_, after)) = rest.split_once(&format!("</{tag}>")) else { break };
+    while let Some((tag, _)) = rest.strip_prefix('<').and_then(|inside| inside.split_once('>'))
+        && CONTEXT_TAGS.contains(&tag)
+        && let Some((_, after)) = rest.split_once(&format!("</{tag}>"))
+    {
         rest = after.trim_start();
     }
     rest
@@ -103,102 +143,27 @@ fn starts_with_any(text: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|prefix| text.starts_with(prefix))
 }
 
-pub(super) fn is_interrupt(text: &str) -> bool {
+fn is_plan(text: &str) -> bool {
+    text.strip_prefix(PLAN_PREFIX).is_some_and(|rest| rest.starts_with(['\n', '\r']))
+}
+
+fn is_notification(text: &str) -> bool {
+    is_peer_message(text) || starts_with_any(text, &NOTIFICATIONS)
+}
+
+pub fn is_peer_message(text: &str) -> bool {
+    starts_with_any(text, &PEER_MESSAGES)
+}
+
+pub fn is_interrupt(text: &str) -> bool {
     INTERRUPTS.contains(&text)
 }
 
-pub(super) fn is_command(text: &str) -> bool {
+pub fn is_command(text: &str) -> bool {
     starts_with_any(text, &COMMANDS)
 }
 
-/// For text that no flag describes, such as queued input.
-pub(super) fn is_generated(text: &str) -> bool {
-    starts_with_any(text, &NOTIFICATIONS) || text == "Tool loaded."
-}
-
-/// `Some(true)` if the origin is a person. An origin that cclog does not know is not one.
-pub(super) fn is_human_origin(origin: Json) -> Option<bool> {
-    origin.get("kind").text().map(|kind| kind == "human")
-}
-
-/// Newer clients put a tag on a line of its own around what the person pasted.
-pub(super) fn without_paste_tags(text: String) -> String {
-    let is_tag =
-        |line: &&str| line.trim_start_matches(['<', '/']).starts_with("pasted_content id=") && line.ends_with('>');
-    match text.contains("<pasted_content id=") {
-        true => text.lines().filter(|line| !is_tag(line)).collect::<Vec<_>>().join("\n"),
-        false => text,
-    }
-}
-
-/// What injected text is about, for a title or a one-line mention.
-pub fn gist(kind: Injection, text: &str) -> &str {
-    let body = match kind {
-        Injection::Peer => text.split_once('>').map_or(text, |(_, body)| body),
-        Injection::Plan | Injection::Other => text,
-    };
-    body.trim_start().lines().next().unwrap_or_default().trim_start_matches(['#', ' ']).trim_start_matches("Plan: ")
-}
-
-/// The id of the session in which `plan` was drawn up, if the client noted it at the end.
-pub fn planning_session(plan: &str) -> Option<&str> {
-    let path = plan.rsplit_once("read the full transcript at: ")?.1.lines().next()?.trim();
-    path.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")
-}
-
-/// Whether a subagent was only started to warm the cache.
-pub fn is_warmup(brief: &str) -> bool {
-    brief == "Warmup"
-}
-
-/// The text between `<tag>` and `</tag>`.
-pub(super) fn element<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
-    Some(rest.rsplit_once(&format!("</{tag}>")).map_or(rest, |(inner, _)| inner).trim())
-}
-
-impl Event<'_> {
-    /// `None` for any other type of event.
-    pub fn user_class(&self) -> Option<UserClass> {
-        (self.kind == Kind::User).then(|| self.classify(&Split::of(&self.record.message.content).text))
-    }
-
-    /// The first rule that fits decides.
-    pub(super) fn classify(&self, text: &str) -> UserClass {
-        const INJECTED: UserClass = UserClass::Injected(Injection::Other);
-        let record = &self.record;
-        let has_block = |name: &str| record.message.content.blocks().iter().any(|block| block.kind.is(name));
-        if has_block("tool_result") {
-            return UserClass::ToolResult;
-        }
-        let human_origin = is_human_origin(record.origin);
-        let source = record.prompt_source.text().unwrap_or_default();
-        let is_plan = text.strip_prefix(PLAN_PREFIX).is_some_and(|rest| rest.starts_with(['\n', '\r']));
-        let notification = if text.starts_with(TEAMMATE) { UserClass::Injected(Injection::Peer) } else { INJECTED };
-        if record.is_compact_summary.is_true() || human_origin == Some(false) || record.is_meta.is_true() {
-            notification
-        } else if is_interrupt(text) {
-            UserClass::Interrupt
-        } else if self.is_subagent() {
-            UserClass::Subagent
-        } else if is_command(text) {
-            UserClass::Command
-        } else if starts_with_any(text, &COMMAND_OUTPUT) {
-            INJECTED
-        } else if human_origin == Some(true) || matches!(&*source, "typed" | "queued" | "suggestion_accepted") {
-            UserClass::Human
-        } else if starts_with_any(text, &NOTIFICATIONS) || source == "system" {
-            notification
-        } else if record.plan_content.is_set() || is_plan {
-            UserClass::Injected(Injection::Plan)
-        } else if starts_with_any(text, &CLIENT_NOTICES) {
-            INJECTED
-        } else if source == "sdk" || record.entrypoint.is("sdk-cli") {
-            UserClass::Scripted
-        } else if text.is_empty() && !has_block("image") && !has_block("document") {
-            INJECTED
-        } else {
-            UserClass::Human
-        }
-    }
+/// Whether the client wrote `text`. This is for text that no flag describes, such as queued input.
+pub fn is_generated(text: &str) -> bool {
+    is_notification(text) || text == "Tool loaded."
 }

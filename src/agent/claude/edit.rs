@@ -1,111 +1,63 @@
-//! What an editing tool did to a file.
+//! The calls of the editing tools, and the patches that their results record.
 
-use std::time::Duration;
+use super::record::{Block, ResultDetails};
+use crate::jsonl::{Json, Members};
+use crate::model::{DiffLine, Edit, EditsWanted, Replacement};
 
-use similar::{ChangeTag, TextDiff};
+pub const EDIT_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
 
-use super::json::{Entries, Json};
-use super::tool::{ToolCall, ToolResult};
-
-pub(super) const EDIT_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum DiffLine {
-    Kept(String),
-    Added(String),
-    Removed(String),
-    /// Between two parts of a file.
-    Gap,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Change {
-    pub old: String,
-    pub new: String,
-}
-
-#[derive(Clone, Debug)]
-pub struct Edit {
-    pub path: String,
-    /// As the call asked for them. They may start and end inside a line.
-    pub changes: Vec<Change>,
-    /// The whole lines that changed, if the result records them.
-    pub patch: Vec<DiffLine>,
-}
-
-impl Edit {
-    pub fn diff(&self) -> Vec<DiffLine> {
-        if !self.patch.is_empty() {
-            return self.patch.clone();
-        }
-        let hunks: Vec<Vec<DiffLine>> = self.changes.iter().map(Change::diff).collect();
-        hunks.join(&DiffLine::Gap)
+/// The edit that `call` asks for, if it is one and is wanted.
+pub fn requested(call: &Block, wanted: EditsWanted) -> Option<Edit> {
+    if !EDIT_TOOLS.contains(&&*call.name.text()?) {
+        return None;
     }
+    let input = call.input.members();
+    let path = edited_path(&input).words().filter(|path| wanted.admits(path))?;
+    let replacements = if wanted.needs_text() { replacements(&input) } else { Vec::new() };
+    Some(Edit { path: path.into_owned(), replacements, ..Edit::default() })
 }
 
-impl Change {
-    fn diff(&self) -> Vec<DiffLine> {
-        let (old, new): (Vec<&str>, Vec<&str>) = (self.old.lines().collect(), self.new.lines().collect());
-        let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
-        let line = |change: similar::Change<&str>| match change.tag() {
-            ChangeTag::Equal => DiffLine::Kept(change.value().into()),
-            ChangeTag::Insert => DiffLine::Added(change.value().into()),
-            ChangeTag::Delete => DiffLine::Removed(change.value().into()),
-        };
-        diff.iter_all_changes().map(line).collect()
+/// The edits that a successful call made, given those that it asked for and the details of its result.
+pub fn made(mut requested: Vec<Edit>, details: &ResultDetails, wanted: EditsWanted) -> Vec<Edit> {
+    if let Some(edit) = requested.first_mut()
+        && wanted.needs_text()
+    {
+        edit.patch = patch(details.patch);
     }
+    requested
 }
 
-/// One string, so that a secret that spans lines can be masked as one.
-pub fn unified(diff: &[DiffLine]) -> String {
-    let line = |line: &DiffLine| match line {
-        DiffLine::Kept(text) => format!(" {text}\n"),
-        DiffLine::Added(text) => format!("+{text}\n"),
-        DiffLine::Removed(text) => format!("-{text}\n"),
-        DiffLine::Gap => "@@\n".into(),
-    };
-    diff.iter().map(line).collect()
-}
-
-pub(super) fn edited_path<'e>(input: &Entries<'e>) -> Json<'e> {
-    Some(input.get("file_path")).filter(|path| path.is_set()).unwrap_or(input.get("notebook_path"))
+pub fn edited_path<'e>(input: &Members<'e>) -> Json<'e> {
+    let path = input.get("file_path");
+    if path.is_set() { path } else { input.get("notebook_path") }
 }
 
 /// The text that an edit puts in, whichever tool made it.
-pub(super) fn new_text<'e>(input: &Entries<'e>) -> Option<Json<'e>> {
+pub fn new_text<'e>(input: &Members<'e>) -> Option<Json<'e>> {
     ["new_string", "content", "new_source"].iter().map(|key| input.get(key)).find(|text| text.is_string())
 }
 
-impl ToolCall<'_> {
-    /// The edit that the call asks for, if its file is `wanted`. Only the result says if it was made.
-    pub fn edit(&self, wanted: impl FnOnce(&str) -> bool) -> Option<Edit> {
-        let input = EDIT_TOOLS.contains(&&*self.name()).then(|| self.block.input.entries())?;
-        let path = edited_path(&input).words().filter(|path| wanted(path))?.into_owned();
-        let text = |json: Json| json.text().unwrap_or_default().into_owned();
-        let change = |edit: &Entries| Change {
-            old: text(edit.get("old_string")),
-            new: text(new_text(edit).unwrap_or_default()),
-        };
-        let changes = match input.get("edits").items() {
-            edits if edits.is_empty() => vec![change(&input)],
-            edits => edits.iter().map(|edit| change(&edit.entries())).collect(),
-        };
-        Some(Edit { path, changes, patch: Vec::new() })
+/// `MultiEdit` has a list of replacements. The input of each other tool is one.
+fn replacements(input: &Members) -> Vec<Replacement> {
+    let listed = input.get("edits").items();
+    if listed.is_empty() {
+        return vec![replacement(input)];
     }
+    listed.iter().map(|item| replacement(&item.members())).collect()
 }
 
-impl ToolResult<'_> {
-    pub fn patch(&self) -> Vec<DiffLine> {
-        let line = |json: Json| {
-            let text = json.text()?;
-            match text.split_at_checked(1)? {
-                ("+", rest) => Some(DiffLine::Added(rest.into())),
-                ("-", rest) => Some(DiffLine::Removed(rest.into())),
-                (" ", rest) => Some(DiffLine::Kept(rest.into())),
-                _ => None,
-            }
-        };
-        let hunk = |hunk: Json| hunk.get("lines").items().into_iter().filter_map(line).collect::<Vec<_>>();
-        self.event.record.details.patch.items().into_iter().map(hunk).collect::<Vec<_>>().join(&DiffLine::Gap)
+fn replacement(fields: &Members) -> Replacement {
+    let text = |json: Json| json.text().unwrap_or_default().into_owned();
+    Replacement { old: text(fields.get("old_string")), new: text(new_text(fields).unwrap_or_default()) }
+}
+
+fn patch(hunks: Json) -> Vec<DiffLine> {
+    let mut lines = Vec::new();
+    for hunk in hunks.items() {
+        if !lines.is_empty() {
+            lines.push(DiffLine::Gap);
+        }
+        lines.extend(hunk.get("lines").items().iter().filter_map(|line| DiffLine::parse(&line.text()?)));
     }
+    lines
 }

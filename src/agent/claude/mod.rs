@@ -1,37 +1,109 @@
-//! The transcript format. No other module names a field or a tag of it.
+//! Claude Code. No module outside this folder names one of its fields, tags, tools or folders.
 //!
-//! [`read`] turns bytes into [`Event`]s, and [`Event::parts`] says who wrote what in each.
+//! | To change | Look in |
+//! |---|---|
+//! | Where the logs are | `roots`, `layout` |
+//! | Which fields are read, and which types are known | `record`, `kinds`, `drift` |
+//! | Who said what | `author`, `parts`, `tool`, `queue`, and `prefilter` beside them |
+//! | Edits and tokens | `edit`, `reply`, `prices.json` |
+//! | Resuming, and the cleanup | `client`, `cleanup` |
 
 mod author;
+mod cleanup;
+mod client;
 mod drift;
 mod edit;
 mod event;
-mod json;
-mod kind;
-mod lines;
-mod part;
+mod kinds;
+mod layout;
+mod parts;
+mod prefilter;
 mod queue;
-mod reader;
 mod record;
-mod recover;
 mod reply;
-mod shape;
-mod sieve;
+mod roots;
 mod tool;
-mod traffic;
 
-pub use author::{Injection, UserClass, gist, is_warmup, planning_session};
-pub use drift::Concern;
-pub use edit::{DiffLine, Edit, unified};
-pub use event::{Event, Identity, Label};
-pub use kind::{describe_type, is_known_type};
-pub use lines::LINE_LIMIT_MIB;
-pub use part::{Part, Role, Typed};
-pub use queue::Queue;
-pub use reader::{Next, Report, read};
-pub use reply::{Charge, Reply, Tokens};
-pub use sieve::{Needles, Sieve};
-pub use tool::{Outcome, ToolCall, ToolResult};
+use std::path::{Path, PathBuf};
 
+use super::{Agent, Decoder, Format, FoundTranscript, Home, Layout, UsualRoot, Want};
+use crate::basics::problems::Problems;
+use crate::jsonl::Prefilter;
+use crate::model::Event;
+
+/// Anthropic's Claude Code.
+pub struct Claude;
+
+impl Agent for Claude {}
+
+impl Layout for Claude {
+    fn usual_roots(&self, home: &Home, problems: &Problems) -> Vec<UsualRoot> {
+        roots::usual(home, problems)
+    }
+
+    fn usual_places(&self, home: &Home) -> Vec<PathBuf> {
+        roots::usual_places(home)
+    }
+
+    fn root_at(&self, folder: &Path) -> Option<PathBuf> {
+        roots::at(folder)
+    }
+
+    fn root_holding(&self, file: &Path) -> Option<PathBuf> {
+        roots::holding(file)
+    }
+
+    fn transcripts(&self, root: &Path, problems: &Problems) -> Vec<FoundTranscript> {
+        layout::transcripts(root, problems)
+    }
+
+    fn session_id_of(&self, file: &Path) -> String {
+        layout::session_id_of(file)
+    }
+
+    fn subagents_beside(&self, file: &Path, problems: &Problems) -> Vec<FoundTranscript> {
+        layout::subagents_beside(file, problems)
+    }
+
+    fn place_for(&self, root: &Path, project: &str, file: &Path) -> PathBuf {
+        layout::place_for(root, project, file)
+    }
+
+    fn saved_outputs(&self, transcript: &Path) -> Vec<PathBuf> {
+        layout::saved_outputs(transcript)
+    }
+
+    fn is_log(&self, path: &Path) -> bool {
+        layout::is_log(path)
+    }
+}
+
+impl Format for Claude {
+    fn decoder(&self) -> Box<dyn Decoder> {
+        Box::new(Claude)
+    }
+
+    fn prefilter(&self, want: &Want) -> Prefilter {
+        prefilter::for_want(want)
+    }
+
+    fn is_record(&self, object: &str, before: &str) -> bool {
+        kinds::is_record(object, before)
+    }
+
+    fn describe_type(&self, name: &str) -> Option<&'static str> {
+        kinds::describe_type(name)
+    }
+}
+
+/// Each of Claude Code's records stands alone, so its decoder has nothing to remember.
+impl Decoder for Claude {
+    fn decode(&mut self, json: &str, line: u64, visit: &mut dyn FnMut(&dyn Event)) -> bool {
+        event::parse(json, line, |event| visit(event))
+    }
+}
+
+#[cfg(test)]
+pub mod samples;
 #[cfg(test)]
 mod tests;

@@ -2,13 +2,12 @@
 
 use std::borrow::Cow;
 
-use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, SeqAccess};
+use serde::de::SeqAccess;
 
-use super::json::Json;
-use super::shape::{Lenient, Shape, object};
+use crate::jsonl::{Lenient, Shape, object};
 
 object! {
-    /// One flat struct for every type, since `type` often comes last on the line.
+    /// A whole line. It is one flat struct for every type, since `type` often comes last on the line.
     Record {
         "type" => kind,
         "uuid" => uuid,
@@ -47,6 +46,7 @@ object! {
 }
 
 object! {
+    /// What was sent to the API, or came from it.
     Message {
         "id" => id,
         "model" => model,
@@ -58,6 +58,7 @@ object! {
 }
 
 object! {
+    /// One piece of a message: text, reasoning, an image, a tool call or a tool result.
     Block {
         "type" => kind,
         "text" => text,
@@ -73,6 +74,7 @@ object! {
 }
 
 object! {
+    /// The tokens of a reply, or of one step on the way to it.
     Usage {
         "input_tokens" => input,
         "output_tokens" => output,
@@ -90,6 +92,7 @@ object! {
 }
 
 object! {
+    /// The tokens written to the cache, by how long they are kept.
     CacheSplit {
         "ephemeral_5m_input_tokens" => five_minutes,
         "ephemeral_1h_input_tokens" => one_hour,
@@ -97,12 +100,14 @@ object! {
 }
 
 object! {
+    /// The use of tools that run on the API's side.
     ServerTools {
         "web_search_requests" => web_searches,
     }
 }
 
 object! {
+    /// Something that the client added to the context. One kind holds input that was typed mid-turn.
     Attachment {
         "type" => kind,
         "commandMode" => mode,
@@ -126,6 +131,7 @@ object! {
     }
 }
 
+/// The content of a message, which is one string or a list of blocks.
 #[derive(Default)]
 pub enum Content<'a> {
     #[default]
@@ -161,6 +167,11 @@ impl<'a> Content<'a> {
         }
     }
 
+    pub fn has_block(&self, kind: &str) -> bool {
+        self.blocks().iter().any(|block| block.kind.is(kind))
+    }
+
+    /// The string, or the text of each text block.
     pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let whole = match self {
             Content::Text(text) => Some(Cow::Borrowed(text.as_ref())),
@@ -168,14 +179,5 @@ impl<'a> Content<'a> {
         };
         let blocks = self.blocks().iter().filter(|block| block.kind.is("text"));
         whole.into_iter().chain(blocks.filter_map(|block| block.text.text()))
-    }
-}
-
-impl<'a> Record<'a> {
-    /// False unless `source` is exactly one object.
-    pub fn read(&mut self, source: &'a str) -> bool {
-        let mut deserializer = serde_json::Deserializer::from_str(source);
-        Lenient { source, target: self }.deserialize(&mut deserializer).and_then(|()| deserializer.end()).is_ok()
-            && self.present
     }
 }

@@ -1,123 +1,57 @@
-//! The reader against damage, and its fast paths against the plain one.
-
-use std::io::{self, Read};
+//! Who said what in Claude Code's records, and each prefilter against a plain read.
 
 use proptest::prelude::*;
+use proptest::test_runner::Config;
 use serde_json::json;
 
-use super::reader::read_with_limit;
-use super::*;
-use crate::testing::{self, seeded};
+use super::{Claude, samples};
+use crate::agent::testing::{self, check_prefilters, said};
+use crate::model::{Event, Role};
+use crate::testing::{respelt, seeded};
 
-/// Hands out at most `step` bytes a read.
-struct Trickle<'a> {
-    bytes: &'a [u8],
-    step: usize,
+fn one<T>(json: &str, ask: impl Fn(&dyn Event) -> T) -> T {
+    testing::only_event(&Claude, json, ask)
 }
 
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        (&mut self.bytes).take(self.step as u64).read(buffer)
+fn records_on(line: &str) -> Vec<String> {
+    testing::events(&Claude, &format!("{line}\n"), None, |event| event.source().to_owned())
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 300, ..seeded() })]
+
+    #[test]
+    fn escaping_every_character_changes_no_part(record in samples::record("[a-c\"\\\\ 梅🍑]{0,12}"), seed: u64) {
+        let all = |event: &dyn Event| (event.type_name().into_owned(), event.time(), Role::ALL.map(|role| said(event, role)));
+        prop_assert_eq!(one(&respelt(&record, seed), all), one(&record.to_string(), all));
     }
-}
 
-fn sources(input: impl Read, limit: usize) -> (Vec<String>, Report) {
-    let mut sources = Vec::new();
-    let keep = |event: &Event| {
-        sources.push(event.source.to_owned());
-        Next::Line
-    };
-    let report = read_with_limit(input, limit, &Sieve::EVERY_LINE, keep).unwrap();
-    (sources, report)
-}
-
-fn events(bytes: impl AsRef<[u8]>) -> (Vec<String>, Report) {
-    sources(bytes.as_ref(), 1 << 20)
-}
-
-fn one<T>(json: &str, ask: impl Fn(&Event) -> T) -> T {
-    let mut answers = Vec::new();
-    let report = read(format!("{json}\n").as_bytes(), &Sieve::EVERY_LINE, |event| {
-        answers.push(ask(event));
-        Next::Line
-    });
-    assert_eq!((answers.len(), report.unwrap().damaged), (1, vec![]), "{json}");
-    answers.remove(0)
-}
-
-fn said(event: &Event, role: Role) -> String {
-    event.parts().iter().filter_map(|part| part.text(role)).collect::<Vec<_>>().join("|")
-}
-
-fn records() -> impl Strategy<Value = Vec<String>> {
-    prop::collection::vec(
-        testing::record("[a-c{}\\[\\]\"\\\\:, \n梅🍑]{0,12}").prop_map(|record| record.to_string()),
-        2..6,
-    )
+    #[test]
+    fn no_prefilter_skips_what_is_wanted(record in samples::record("[a-c]{1,3}"), seed: u64) {
+        for line in [record.to_string(), respelt(&record, seed)] {
+            check_prefilters(&Claude, &format!("{{}}\n{line}\n"));
+        }
+    }
 }
 
 proptest! {
     #![proptest_config(seeded())]
 
     #[test]
-    fn the_size_of_reads_changes_nothing(records in records(), step in 1usize..70, utf16: bool) {
-        let text = records.join("\r\n");
-        let wide = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-        let bytes: Vec<u8> = if utf16 { wide } else { text.into() };
-        let (got, report) = sources(Trickle { bytes: &bytes, step }, 1 << 20);
-        prop_assert_eq!((got, report.damaged, report.unfinished), (records, vec![], false));
-    }
-
-    #[test]
-    fn a_file_cut_anywhere_is_unfinished_and_keeps_the_rest(records in records()) {
-        let (last, before) = records.split_last().unwrap();
-        for cut in 1..last.len() {
-            let (got, report) = events([(before.join("\n") + "\n").as_bytes(), &last.as_bytes()[..cut]].concat());
-            prop_assert_eq!((got.as_slice(), report.damaged, report.unfinished), (before, vec![], true), "cut at {}", cut);
+    fn no_prefilter_skips_a_record_that_is_glued_to_a_stub(stub in samples::record("[a-c]{1,3}"), record in samples::record("[a-c]{1,3}")) {
+        let stub = stub.to_string();
+        for cut in (0..=stub.len()).step_by(5).filter(|&cut| stub.is_char_boundary(cut)) {
+            check_prefilters(&Claude, &format!("{{}}\n{}{record}\n", &stub[..cut]));
         }
     }
 
     #[test]
-    fn a_stub_cut_anywhere_loses_no_record_beside_it(records in records()) {
-        let (stub, whole) = (records[0].as_bytes(), records[1].as_bytes());
-        for cut in 1..stub.len() {
-            let stub = &stub[..cut];
-            for (line, count) in [(vec![stub, whole], 1), (vec![whole, stub], 1), (vec![stub, b"\0\0", whole, whole], 2), (vec![stub], 0)] {
-                let (got, report) = events([line.concat(), b"\n".into()].concat());
-                prop_assert_eq!((got, report.damaged), (vec![records[1].clone(); count], vec![1]), "{}", String::from_utf8_lossy(&line.concat()));
-            }
+    fn a_stub_cut_anywhere_loses_no_record_after_it(stub in samples::record("[a-c]{1,3}"), record in samples::record("[a-c]{1,3}")) {
+        prop_assume!(stub["type"] != "progress");
+        let (stub, record) = (stub.to_string(), record.to_string());
+        for cut in (1..stub.len()).filter(|&cut| stub.is_char_boundary(cut)) {
+            prop_assert_eq!(records_on(&format!("{}{record}", &stub[..cut])), [record.as_str()], "after {}", &stub[..cut]);
         }
-    }
-
-    #[test]
-    fn a_junk_line_loses_no_record(records in records(), junk in prop::collection::vec(any::<u8>(), 0..60), at in 0usize..2) {
-        let mut lines: Vec<Vec<u8>> = records.iter().map(|record| record.clone().into()).collect();
-        lines.insert(at, [b"#".as_slice(), &junk].concat());
-        let (got, report) = events(lines.join(&b'\n'));
-        prop_assert_eq!((got, report.damaged[0]), (records, at as u64 + 1));
-    }
-
-    #[test]
-    fn escaping_every_character_changes_no_part(record in testing::record("[a-c\"\\\\ 梅🍑]{0,12}"), seed: u64) {
-        let all = |event: &Event| (event.type_name().into_owned(), event.time, Role::ALL.map(|role| said(event, role)));
-        prop_assert_eq!(one(&testing::respelt(&record, seed), all), one(&record.to_string(), all));
-    }
-
-    #[test]
-    fn ordinary_tool_traffic_holds_no_speech(a in testing::record("[a-c]{1,3}"), b in testing::record("[a-c]{1,3}"), seed: u64) {
-        let (a, b) = (a.to_string(), if seed % 2 == 0 { b.to_string() } else { testing::respelt(&b, seed) });
-        for line in (0..=a.len()).map(|cut| format!("{}{b}", &a[..cut])).filter(|line| traffic::is_ordinary(line.as_bytes())) {
-            for record in events(format!("{line}\n")).0 {
-                let speech = |event: &Event| [Role::Human, Role::Assistant, Role::Thinking, Role::Injected].map(|role| said(event, role)).concat();
-                prop_assert_eq!(one(&record, speech), "", "{}", line);
-            }
-        }
-    }
-
-    #[test]
-    fn the_sieve_for_replies_passes_every_reply(record in testing::record("[a-c]{0,3}"), seed: u64) {
-        let line = testing::respelt(&record, seed);
-        prop_assert!(record["type"] != "assistant" || Needles::default().replies().sieve().find(line.as_bytes()).is_some());
     }
 }
 
@@ -126,23 +60,8 @@ fn a_record_nested_in_a_progress_stub_is_not_recovered() {
     let inner = json!({"type": "user", "sessionId": "s", "uuid": "u", "message": {"content": "hi"}});
     let line = format!(r#"{{"type":"progress","data":{{"message":{inner},"type":"agent_progress"}},"sessionId":"s"}}"#);
     for cut in 1..line.len() {
-        assert_eq!(events(format!("{}\n", &line[..cut])).0, [""; 0], "cut at {cut}");
-        assert_eq!(events(format!("{}\n", &line[cut..])).0, [""; 0], "cut before {cut}");
-    }
-}
-
-#[test]
-fn a_line_over_the_limit_is_skipped_and_one_at_it_is_read() {
-    let line = |length: usize| format!(r#"{{"type":"x","a":"{}"}}"#, "y".repeat(length - 19));
-    let (got, report) = sources([line(100), line(101), line(50), line(5000)].join("\n").as_bytes(), 100);
-    assert_eq!((got, report.damaged, report.oversized), (vec![line(100), line(50)], vec![2, 4], 2));
-}
-
-#[test]
-fn recovery_does_not_go_quadratic() {
-    // Each of these would take hours, not fail, if a scan restarted at every brace.
-    for piece in [r#"{"a":"#, "{", r#"{"a":{}"#, r#"{"\\"#, "{}", r#"{"a":[{}"#] {
-        assert_eq!(events(piece.repeat(100_000) + "\n").1.damaged, [1], "{piece}");
+        assert_eq!(records_on(&line[..cut]), [""; 0], "cut at {cut}");
+        assert_eq!(records_on(&line[cut..]), [""; 0], "cut before {cut}");
     }
 }
 
@@ -185,7 +104,7 @@ fn each_rule_of_authorship() {
     ] {
         let mut record = flags;
         (record["type"], record["message"]) = ("user".into(), json!({"content": content}));
-        assert_eq!(one(&record.to_string(), |event| event.user_class().unwrap().name()), class, "{record}");
+        assert_eq!(one(&record.to_string(), |event| event.author().unwrap().name()), class, "{record}");
     }
 }
 

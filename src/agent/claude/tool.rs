@@ -1,22 +1,27 @@
-//! Tool calls and their results.
+//! `tool_use` and `tool_result` blocks.
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::event::{Event, Identity};
-use super::json::Json;
+use super::edit;
+use super::event::ClaudeEvent;
 use super::record::Block;
 use crate::basics::text::pattern;
+use crate::model::{Answer, CallId, Edit, EditsWanted, Identity, Outcome, ToolCall, ToolResult};
 
-pub(super) const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
-pub(super) const PLAN_TOOLS: [&str; 2] = ["ExitPlanMode", "exit_plan_mode"];
-pub(super) const AGENT_TOOLS: [&str; 2] = ["Task", "Agent"];
-pub(super) const REFUSALS: [&str; 2] = ["The user doesn't want to proceed", "The user doesn’t want to proceed"];
-pub(super) const ANSWERED: [&str; 3] =
+pub const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
+pub const PLAN_TOOLS: [&str; 2] = ["ExitPlanMode", "exit_plan_mode"];
+pub const SUBAGENT_TOOLS: [&str; 2] = ["Task", "Agent"];
+/// How the output of a refused call starts.
+pub const REFUSALS: [&str; 2] = ["The user doesn't want to proceed", "The user doesn’t want to proceed"];
+/// How the output starts when the person has answered questions.
+pub const ANSWERED: [&str; 3] =
     ["User has answered your question", "Your questions have been answered", "The user answered: "];
-/// The input that says most about a call, best first.
+/// The keys of a result's details that hold the person's answers.
+pub const ANSWER_KEYS: [&str; 1] = ["answers"];
+/// The inputs that say most about a call, best first.
 const SUBJECT_KEYS: [&str; 12] = [
     "command",
     "file_path",
@@ -32,203 +37,177 @@ const SUBJECT_KEYS: [&str; 12] = [
     "plan",
 ];
 
-pub struct ToolCall<'e> {
-    pub(super) event: &'e Event<'e>,
-    pub(super) block: &'e Block<'e>,
+/// A `tool_use` block, and the event that holds it.
+pub struct CallBlock<'e> {
+    pub event: &'e ClaudeEvent<'e>,
+    pub block: &'e Block<'e>,
 }
 
-impl<'e> ToolCall<'e> {
-    pub fn id(&self) -> Cow<'e, str> {
-        self.block.id.text().unwrap_or_default()
+/// A `tool_result` block, and the event that holds it and its details.
+pub struct ResultBlock<'e> {
+    pub event: &'e ClaudeEvent<'e>,
+    pub block: &'e Block<'e>,
+}
+
+impl ToolCall for CallBlock<'_> {
+    fn id(&self) -> CallId {
+        CallId::new(&self.block.id.text().unwrap_or_default())
     }
 
-    pub fn identity(&self) -> Identity {
-        self.event.identity_by(self.block.id.words())
+    fn identity(&self) -> Identity {
+        self.event.identity_of(self.block.id.words())
     }
 
-    pub fn name(&self) -> Cow<'e, str> {
+    fn name(&self) -> Cow<'_, str> {
         self.block.name.words().unwrap_or(Cow::Borrowed("(no name)"))
     }
 
-    /// The file, command or query that the call is about.
-    pub fn subject(&self) -> String {
-        let input = self.block.input.entries();
-        let question = || input.get("questions").items().first()?.get("question").words();
-        let known = SUBJECT_KEYS.iter().find_map(|key| input.get(key).words()).or_else(question);
-        known.map_or_else(|| self.input(), Cow::into_owned)
+    fn subject(&self) -> String {
+        let input = self.block.input.members();
+        let first_question = || input.get("questions").items().first()?.get("question").words();
+        match SUBJECT_KEYS.iter().find_map(|key| input.get(key).words()).or_else(first_question) {
+            Some(subject) => subject.into_owned(),
+            None => self.input(),
+        }
     }
 
-    /// The whole input, as `key: value` lines.
-    pub fn input(&self) -> String {
-        self.block.input.flatten(true)
+    fn input(&self) -> String {
+        self.block.input.pairs_as_lines()
     }
 
-    pub(super) fn input_values(&self) -> String {
-        self.block.input.flatten(false)
+    fn input_values(&self) -> String {
+        self.block.input.values_as_lines()
     }
 
-    pub fn shell_command(&self) -> Option<Cow<'e, str>> {
+    fn shell_command(&self) -> Option<Cow<'_, str>> {
         self.input_of(&SHELL_TOOLS, "command")
     }
 
-    /// The shell command, if it has git make a commit.
-    pub fn commit_command(&self) -> Option<Cow<'e, str>> {
-        static COMMITS: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(r"(?-u:\b)git(?:\.exe)? [^|;&\n]*?(?-u:\b)(?:commit|cherry-pick|revert|merge|rebase)(?:\s|$)")
-        });
-        self.shell_command().filter(|command| COMMITS.is_match(command))
+    fn edits(&self, wanted: EditsWanted) -> Vec<Edit> {
+        Vec::from_iter(edit::requested(self.block, wanted))
     }
 
-    /// The subject that the command gives to `git commit`, as far as it can be read off.
-    pub fn commit_subject(&self) -> Option<String> {
-        static SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r#"git [^|;&\n]*?commit [^|;&\n]*?(?:(?:<<-? ?['"]?[A-Za-z_]+['"]?|@['"])[^\n]*\n\s*([^\n]+)|-[a-z]*m ?(?:"([^"$\n][^"\n]*)|'([^'\n]+)))"#,
-            )
-        });
-        let command = self.commit_command()?;
-        Some(SUBJECT.captures(&command)?.iter().skip(1).flatten().next()?.as_str().to_owned())
+    fn task(&self) -> Option<Cow<'_, str>> {
+        self.input_of(&SUBAGENT_TOOLS, "prompt")
     }
 
-    /// The plan that the call asks the person to accept.
-    pub fn plan(&self) -> Option<Cow<'e, str>> {
+    fn plan(&self) -> Option<Cow<'_, str>> {
         self.input_of(&PLAN_TOOLS, "plan")
     }
+}
 
-    /// What the call asks of a subagent.
-    pub fn brief(&self) -> Option<Cow<'e, str>> {
-        self.input_of(&AGENT_TOOLS, "prompt")
-    }
-
-    fn input_of(&self, tools: &[&str], key: &str) -> Option<Cow<'e, str>> {
-        tools.contains(&&*self.name()).then(|| self.block.input.get(key).text())?
+impl CallBlock<'_> {
+    /// The input `key`, if this is a call of one of `tools`.
+    fn input_of(&self, tools: &[&str], key: &str) -> Option<Cow<'_, str>> {
+        if tools.contains(&&*self.name()) { self.block.input.get(key).text() } else { None }
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Answer {
-    pub question: String,
-    pub answer: String,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
-    Done,
-    Failed,
-    Refused { feedback: Option<String> },
-    Answered(Vec<Answer>),
-}
-
-pub struct ToolResult<'e> {
-    pub(super) event: &'e Event<'e>,
-    pub(super) block: &'e Block<'e>,
-}
-
-impl<'e> ToolResult<'e> {
-    pub fn call_id(&self) -> Cow<'e, str> {
-        self.block.tool_use_id.text().unwrap_or_default()
+impl ToolResult for ResultBlock<'_> {
+    fn call_id(&self) -> CallId {
+        CallId::new(&self.block.tool_use_id.text().unwrap_or_default())
     }
 
-    pub fn identity(&self) -> Identity {
-        self.event.identity_by(self.block.tool_use_id.words())
+    fn identity(&self) -> Identity {
+        self.event.identity_of(self.block.tool_use_id.words())
     }
 
-    pub fn is_error(&self) -> bool {
+    fn is_error(&self) -> bool {
         self.block.is_error.is_true()
     }
 
-    pub fn output(&self) -> Cow<'e, str> {
-        let content = self.block.content;
-        content.text().unwrap_or_else(|| {
-            let texts: Vec<_> = content.items().iter().filter_map(|block| block.get("text").text()).collect();
-            texts.join("\n").into()
-        })
+    fn outcome(&self) -> Outcome {
+        if !self.is_error() {
+            let answers = self.answers();
+            return if answers.is_empty() { Outcome::Done } else { Outcome::Answered(answers) };
+        }
+        if self.starts_with_any(&REFUSALS) { Outcome::Refused { feedback: self.feedback() } } else { Outcome::Failed }
     }
 
-    /// The types of the images in the output.
-    pub fn media(&self) -> Vec<String> {
+    fn output(&self) -> Cow<'_, str> {
+        if let Some(text) = self.block.content.text() {
+            return text;
+        }
+        let texts: Vec<_> = self.block.content.items().iter().filter_map(|block| block.get("text").text()).collect();
+        texts.join("\n").into()
+    }
+
+    fn media(&self) -> Vec<String> {
         let blocks = self.block.content.items();
-        blocks.iter().filter_map(|block| Some(block.get("source").get("media_type").words()?.into_owned())).collect()
+        blocks.iter().filter_map(|block| block.get("source").get("media_type").words()).map(String::from).collect()
     }
 
-    pub fn outcome(&self) -> Outcome {
-        if self.is_error() {
-            let output = self.output();
-            return match REFUSALS.iter().any(|refusal| output.starts_with(refusal)) {
-                true => Outcome::Refused { feedback: self.feedback(&output) },
-                false => Outcome::Failed,
-            };
-        }
-        match self.answers() {
-            answers if answers.is_empty() => Outcome::Done,
-            answers => Outcome::Answered(answers),
-        }
+    fn edits(&self, requested: Vec<Edit>, wanted: EditsWanted) -> Vec<Edit> {
+        if self.is_error() { Vec::new() } else { edit::made(requested, &self.event.record.details, wanted) }
     }
 
-    /// The person's words in a refusal, without the paragraphs that the client adds to them.
-    fn feedback(&self, output: &str) -> Option<String> {
-        let given = self.event.record.user_feedback.words();
-        let markers = ["the user said:", "reason for the rejection:"];
-        let quoted = markers.iter().filter_map(|marker| Some(output.find(marker)? + marker.len())).min();
-        let words = given.as_deref().or(quoted.map(|start| &output[start..]))?;
-        let words = words.split("\n\nNote: The user's next message").next()?.split("<system-reminder>").next()?.trim();
-        (!words.is_empty() && !words.starts_with("The user wants to clarify")).then(|| words.to_owned())
+    fn subagent_id(&self) -> Option<String> {
+        self.event.record.details.agent_id.words().map(String::from)
     }
 
-    fn answers(&self) -> Vec<Answer> {
-        static PAIR: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?s)"(.*?)"="(.*?)"(?:, |\. |\.?$)"#));
-        let details = &self.event.record.details;
-        if details.answers.is_object() {
-            let annotations = details.annotations.entries();
-            let answer = |(question, chosen): (Cow<str>, Json)| {
-                let notes = annotations.get(&question).get("notes").words().unwrap_or_default();
-                Answer {
-                    answer: format!("{}\n{notes}", chosen.flatten(false)).trim().to_owned(),
-                    question: question.into_owned(),
-                }
-            };
-            return details.answers.entries().0.into_iter().map(answer).collect();
+    fn saved_output(&self) -> Option<String> {
+        if let Some(path) = self.event.record.details.saved_output.words() {
+            return Some(path.into_owned());
         }
-        // Some results have only the sentence that the assistant was given.
-        if details.present || !self.starts_with_any(&ANSWERED) {
-            return Vec::new();
+        if !self.starts_with_any(&["<persisted-output>"]) {
+            return None;
         }
-        PAIR.captures_iter(&self.output())
-            .map(|pair| Answer { question: pair[1].into(), answer: pair[2].into() })
-            .collect()
+        Some(self.output().split_once("saved to: ")?.1.lines().next()?.to_owned())
     }
 
-    /// Tests the start of the output without decoding all of it.
+    fn accepted_plan(&self) -> Option<Cow<'_, str>> {
+        self.event.record.details.plan.words()
+    }
+
+    fn recorded_commit(&self) -> Option<String> {
+        self.event.record.details.git.get("commit").get("sha").words().map(String::from)
+    }
+}
+
+impl ResultBlock<'_> {
+    /// Tests the start of the output, mostly without decoding it.
     fn starts_with_any(&self, prefixes: &[&str]) -> bool {
         prefixes.iter().any(|prefix| self.block.content.may_start_with(prefix) && self.output().starts_with(prefix))
     }
 
-    /// Where the client put output that was too large for the log.
-    pub fn saved_output(&self) -> Option<String> {
-        let named = || {
-            let output = self.starts_with_any(&["<persisted-output>"]).then(|| self.output())?;
-            Some(output.split_once("saved to: ")?.1.lines().next()?.to_owned())
-        };
-        self.event.record.details.saved_output.words().map(Cow::into_owned).or_else(named)
-    }
-
-    pub fn agent_id(&self) -> Option<Cow<'e, str>> {
-        self.event.record.details.agent_id.words()
-    }
-
-    pub fn accepted_plan(&self) -> Option<Cow<'e, str>> {
-        self.event.record.details.plan.words()
-    }
-
-    /// The hash and subject of each commit that a shell command reported making.
-    pub fn commits(&self) -> Vec<(String, String)> {
-        static MADE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\[[^\]\n]+ ([0-9a-f]{7,64})\] ?([^\r\n]*)"));
-        let mut commits: Vec<_> =
-            MADE.captures_iter(&self.output()).map(|made| (made[1].into(), made[2].into())).collect();
-        if commits.is_empty() {
-            let recorded = self.event.record.details.git.get("commit").get("sha").words();
-            commits.extend(recorded.map(|hash| (hash.into_owned(), String::new())));
+    /// The person's words in a refusal, without the paragraphs that the client adds to them.
+    fn feedback(&self) -> Option<String> {
+        let output = self.output();
+        let recorded = self.event.record.user_feedback.words();
+        let mut words = recorded.as_deref().or_else(|| quoted_feedback(&output))?;
+        for addition in ["\n\nNote: The user's next message", "<system-reminder>"] {
+            words = words.split(addition).next().unwrap_or(words);
         }
-        commits
+        let words = words.trim();
+        if words.is_empty() || words.starts_with("The user wants to clarify") { None } else { Some(words.to_owned()) }
     }
+
+    fn answers(&self) -> Vec<Answer> {
+        let details = &self.event.record.details;
+        // Some results have no details, but only the sentence that the assistant was given.
+        if !details.present && self.starts_with_any(&ANSWERED) {
+            return answers_in_sentence(&self.output());
+        }
+        let annotations = details.annotations.members();
+        let mut answers = Vec::new();
+        for (question, chosen) in details.answers.members().0 {
+            let notes = annotations.get(&question).get("notes").words().unwrap_or_default();
+            let answer = format!("{}\n{notes}", chosen.values_as_lines()).trim().to_owned();
+            answers.push(Answer { question: question.into_owned(), answer });
+        }
+        answers
+    }
+}
+
+/// What follows the first of the phrases with which the client quotes the person.
+fn quoted_feedback(output: &str) -> Option<&str> {
+    let phrases = ["the user said:", "reason for the rejection:"];
+    let start = phrases.iter().filter_map(|phrase| Some(output.find(phrase)? + phrase.len())).min()?;
+    Some(&output[start..])
+}
+
+/// The pairs in `… "Which?"="Redis", "When?"="Now". …`.
+fn answers_in_sentence(sentence: &str) -> Vec<Answer> {
+    static PAIR: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?s)"(.*?)"="(.*?)"(?:, |\. |\.?$)"#));
+    PAIR.captures_iter(sentence).map(|pair| Answer { question: pair[1].into(), answer: pair[2].into() }).collect()
 }

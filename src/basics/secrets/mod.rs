@@ -79,6 +79,20 @@ impl Redactor {
         if found.is_empty() {
             return text;
         }
+        Cow::Owned(self.replace(&text, found))
+    }
+
+    /// The bytes `window` of clean `text`, masked as they would be in all of it.
+    pub fn apply_to_window(&self, text: &str, window: Range<usize>) -> String {
+        let mut found = self.find(text);
+        found.retain(|found| found.span.start < window.end && found.span.end > window.start);
+        for Found { span, .. } in &mut found {
+            *span = span.start.saturating_sub(window.start)..span.end.min(window.end) - window.start;
+        }
+        self.replace(&text[window], found)
+    }
+
+    fn replace(&self, text: &str, found: Vec<Found>) -> String {
         let mut masked = self.masked.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut out, mut end) = (String::new(), 0);
         for Found { kind, span } in found {
@@ -93,7 +107,7 @@ impl Redactor {
             out.push_str(&if kind == Kind::UserName { "USER".into() } else { format!("[redacted {}]", kind.name()) });
             end = span.end;
         }
-        Cow::Owned(out + &text[end..])
+        out + &text[end..]
     }
 
     pub fn apply_to(&self, text: Option<&str>) -> Option<String> {
@@ -109,9 +123,7 @@ impl Redactor {
         let is_new = any_of
             .and_then(|pattern| Regex::new(&pattern).ok())
             .is_some_and(|pattern| self.remembered.set(pattern).is_ok());
-        if is_new {
-            self.masked.lock().unwrap_or_else(PoisonError::into_inner).clear();
-        }
+        self.masked.lock().unwrap_or_else(PoisonError::into_inner).clear();
         is_new
     }
 

@@ -6,10 +6,12 @@ pub use range::TimeRange;
 
 use std::time::SystemTime;
 
-use anyhow::{Context, Result};
 use chrono::{DateTime, Datelike, Days, Local, Months, NaiveDate, NaiveDateTime, SecondsFormat, Utc};
 use serde::{Serialize, Serializer};
 
+use super::error::{Error, Result};
+
+// Lengths of time, in milliseconds.
 pub const MINUTE: i64 = 60_000;
 pub const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
@@ -50,7 +52,7 @@ impl From<SystemTime> for Time {
 }
 
 impl Serialize for Time {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         serializer.serialize_str(&self.utc().to_rfc3339_opts(SecondsFormat::Millis, true))
     }
 }
@@ -66,7 +68,9 @@ impl Clock {
     /// `CCLOG_NOW` pins the present, for tests and for reports that must repeat.
     pub fn new(utc: bool) -> Result<Clock> {
         let now = match std::env::var("CCLOG_NOW") {
-            Ok(pinned) => Time::parse(&pinned).context("CCLOG_NOW is not an RFC 3339 time")?,
+            Ok(pinned) => {
+                Time::parse(&pinned).ok_or_else(|| Error::bad_request("CCLOG_NOW is not an RFC 3339 time"))?
+            }
             Err(_) => SystemTime::now().into(),
         };
         Ok(Clock { now, utc })
@@ -81,19 +85,13 @@ impl Clock {
         time.map_or_else(|| "-".into(), |time| self.wall(time).format("%Y-%m-%d %H:%M").to_string())
     }
 
-    /// `+09:00`
+    /// How far the zone is from UTC at `time`, as in `+09:00`.
     pub fn offset(&self, time: Time) -> String {
-        match self.utc {
-            true => "+00:00".into(),
-            false => time.utc().with_timezone(&Local).format("%:z").to_string(),
-        }
+        if self.utc { "+00:00".into() } else { time.utc().with_timezone(&Local).format("%:z").to_string() }
     }
 
     fn wall(&self, time: Time) -> NaiveDateTime {
-        match self.utc {
-            true => time.utc().naive_utc(),
-            false => time.utc().with_timezone(&Local).naive_local(),
-        }
+        if self.utc { time.utc().naive_utc() } else { time.utc().with_timezone(&Local).naive_local() }
     }
 
     fn instant(&self, wall: NaiveDateTime) -> Option<Time> {
@@ -107,9 +105,11 @@ impl Clock {
     }
 }
 
+/// A day of the calendar, in the zone of the clock that named it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Day(NaiveDate);
 
+/// A unit of the calendar by which figures are grouped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Period {
     Day,

@@ -1,6 +1,6 @@
 //! `--since` and `--until` as people type them.
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::basics::error::{Error, Result};
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use unicode_normalization::UnicodeNormalization;
 
@@ -18,15 +18,17 @@ pub struct TimeRange {
 impl TimeRange {
     pub fn parse(since: Option<&str>, until: Option<&str>, clock: &Clock) -> Result<TimeRange> {
         let read = |flag: &str, typed: Option<&str>| {
-            let span = typed.map(|typed| span(typed, clock).with_context(|| format!("{flag} {typed}")));
+            let span = typed.map(|typed| span(typed, clock).map_err(|error| error.about(format!("{flag} {typed}"))));
             span.transpose()
         };
         let range = TimeRange {
             since: read("--since", since)?.map(|(first, _)| first),
             until: read("--until", until)?.map(|(_, last)| last),
         };
-        if let (Some(since), Some(until)) = (range.since, range.until) {
-            ensure!(since <= until, "--since is later than --until");
+        if let (Some(since), Some(until)) = (range.since, range.until)
+            && since > until
+        {
+            return Err(Error::bad_request("--since is later than --until"));
         }
         Ok(range)
     }
@@ -60,7 +62,8 @@ fn span(typed: &str, clock: &Clock) -> Result<(Time, Time)> {
         _ => Some(date(&text)?),
     };
     let start = |day: Option<NaiveDate>| clock.instant(day?.and_time(NaiveTime::MIN));
-    let (first, next) = start(day).zip(start(day.and_then(|day| day.succ_opt()))).context(FORMS)?;
+    let (first, next) =
+        start(day).zip(start(day.and_then(|day| day.succ_opt()))).ok_or_else(|| Error::bad_request(FORMS))?;
     Ok((first, next.plus(-1)))
 }
 
@@ -80,24 +83,32 @@ fn ago(text: &str) -> Result<Option<i64>> {
         "h" | "hour" | "hours" => HOUR,
         "d" | "day" | "days" => DAY,
         "w" | "week" | "weeks" => 7 * DAY,
-        "m" => bail!("ambiguous: minutes or months? Write {number}min, or days such as 90d"),
+        "m" => {
+            return Err(Error::bad_request(format!(
+                "ambiguous: minutes or months? Write {number}min, or days such as 90d"
+            )));
+        }
         _ => return Ok(None),
     };
     Ok(Some(number.saturating_mul(unit)))
 }
 
 fn date(text: &str) -> Result<NaiveDate> {
-    let parts: Vec<&str> = match text.len() == 8 && text.bytes().all(|b| b.is_ascii_digit()) {
-        true => vec![&text[..4], &text[4..6], &text[6..]],
-        false => text.trim_end_matches('日').split(['-', '/', '.', '年', '月']).collect(),
+    let parts: Vec<&str> = if text.len() == 8 && text.bytes().all(|b| b.is_ascii_digit()) {
+        vec![&text[..4], &text[4..6], &text[6..]]
+    } else {
+        text.trim_end_matches('日').split(['-', '/', '.', '年', '月']).collect()
     };
     let numbers: Option<Vec<u16>> = parts.iter().map(|part| part.parse::<u16>().ok()).collect();
     match numbers.as_deref() {
         Some(&[year, month, day]) if parts[0].len() == 4 => {
-            NaiveDate::from_ymd_opt(year.into(), month.into(), day.into()).context("no such day")
+            NaiveDate::from_ymd_opt(year.into(), month.into(), day.into())
+                .ok_or_else(|| Error::bad_request("no such day"))
         }
-        Some([_, _, _]) => bail!("ambiguous: day or month first? Start with the year, as in 2026-07-04"),
-        _ => bail!("not a date or a time: {FORMS}"),
+        Some([_, _, _]) => {
+            Err(Error::bad_request("ambiguous: day or month first? Start with the year, as in 2026-07-04"))
+        }
+        _ => Err(Error::bad_request(format!("not a date or a time: {FORMS}"))),
     }
 }
 

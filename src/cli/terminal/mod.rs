@@ -1,40 +1,47 @@
-//! The terminal. Nothing else prints.
-//!
-//! Text is always built with its styles, and they are stripped on the way out where colour is off.
+//! The standard streams. Nothing else in the command line prints.
 
+mod debug;
 mod pager;
 mod progress;
-mod warnings;
 
 use std::cell::Cell;
 use std::io::{self, IsTerminal, Write};
 use std::sync::Arc;
 
 use anstream::{AutoStream, ColorChoice};
-use anstyle::Style;
 use anyhow::{Context, Result};
+use cclog::basics::error::Error;
+use cclog::store::{Notice, Run};
+use cclog::view::{Line, Style, Text, palette};
 
-use cclog::store::Monitor;
-use cclog::view::style::{self, paint};
-use progress::Progress;
+pub use debug::start_debug_log;
+use progress::ProgressBar;
 
-pub struct Ui {
+/// The size that is assumed of a terminal that does not tell.
+const USUAL_COLUMNS: usize = 80;
+const USUAL_ROWS: usize = 24;
+
+/// stdout for the answer, and stderr for everything about it.
+pub struct Terminal {
     colour: ColorChoice,
-    /// The columns to fit output to. `None` in a pipe, where nothing is cut or wrapped.
+    /// The columns to fit output to. It is `None` in a pipe, where nothing is cut or wrapped.
     pub width: Option<usize>,
-    use_pager: bool,
-    progress: Cell<Option<Progress>>,
+    uses_pager: bool,
+    /// Any output takes it away first.
+    progress: Cell<Option<ProgressBar>>,
 }
 
-impl Ui {
-    pub fn new(colour: ColorChoice, width: Option<usize>, use_pager: bool, monitor: &Arc<Monitor>) -> Ui {
-        let on_terminal = io::stdout().is_terminal();
-        let terminal_width = || terminal_size::terminal_size().map_or(80, |(width, _)| width.0.into());
-        Ui {
+impl Terminal {
+    /// `width` is the one that the user asked for. The progress of `run` is shown if it turns out to be slow.
+    pub fn new(colour: ColorChoice, width: Option<usize>, may_use_pager: bool, run: &Arc<Run>) -> Terminal {
+        let is_screen = io::stdout().is_terminal();
+        let columns = terminal_size::terminal_size().map_or(USUAL_COLUMNS, |(width, _)| width.0.into());
+        let progress = if io::stderr().is_terminal() { Some(ProgressBar::watch(run.clone())) } else { None };
+        Terminal {
             colour,
-            width: width.or(on_terminal.then(terminal_width)),
-            use_pager: use_pager && on_terminal,
-            progress: Cell::new(io::stderr().is_terminal().then(|| Progress::watch(monitor.clone()))),
+            width: if is_screen { width.or(Some(columns)) } else { width },
+            uses_pager: may_use_pager && is_screen,
+            progress: Cell::new(progress),
         }
     }
 
@@ -43,66 +50,89 @@ impl Ui {
         io::stderr().is_terminal()
     }
 
-    pub fn print(&self, styled: &str) -> Result<()> {
-        match self.is_coloured() {
-            true => self.write(AutoStream::always(io::stdout().lock()), styled.as_bytes()),
-            false => self.print_plain(style::strip(styled).as_bytes()),
-        }
-    }
-
-    /// For data, which has no styles to strip.
-    pub fn print_plain(&self, bytes: &[u8]) -> Result<()> {
-        self.write(io::stdout().lock(), bytes)
-    }
-
-    /// Through the pager, if this is a terminal and the text is longer than it.
-    pub fn page(&self, styled: &str) -> Result<()> {
-        self.progress.take();
-        let height = terminal_size::terminal_size().map_or(24, |(_, height)| height.0.into());
-        let is_long = styled.lines().nth(usize::saturating_sub(height, 1)).is_some();
-        if self.use_pager && is_long {
-            let text = if self.is_coloured() { styled.to_owned() } else { style::strip(styled) };
-            match pager::show(&text) {
-                Ok(true) => return Ok(()),
-                Ok(false) => {}
-                Err(error) => self.warn(&format!("{error:#}")),
-            }
-        }
-        self.print(styled)
-    }
-
-    pub fn hint(&self, message: &str) {
-        self.say(style::DIM, "hint", message);
-    }
-
-    pub fn note(&self, message: &str) {
-        self.say(style::DIM, "note", message);
-    }
-
-    pub fn warn(&self, message: &str) {
-        self.say(style::WARNING, "warning", message);
-    }
-
-    pub fn error(&self, message: &str) {
-        self.say(style::BAD, "error", message);
-    }
-
-    fn is_coloured(&self) -> bool {
+    pub fn is_coloured(&self) -> bool {
         match self.colour {
             ColorChoice::Auto => AutoStream::choice(&io::stdout()) != ColorChoice::Never,
             choice => choice != ColorChoice::Never,
         }
     }
 
-    fn say(&self, style: Style, label: &str, message: &str) {
+    /// Takes the progress bar away for good, before something else uses the screen.
+    pub fn stop_progress(&self) {
         self.progress.take();
-        let line = format!("{} {}\n", paint(style, &format!("{label}:")), paint(style::PLAIN, message));
+    }
+
+    pub fn print(&self, text: &Text) -> Result<()> {
+        if self.is_coloured() {
+            // On an old Windows console, this stream turns the escape sequences into calls.
+            self.write(AutoStream::always(io::stdout().lock()), palette::coloured(text).as_bytes())
+        } else {
+            self.print_data(text.to_string().as_bytes())
+        }
+    }
+
+    /// Prints bytes that have no styles, such as JSON.
+    pub fn print_data(&self, bytes: &[u8]) -> Result<()> {
+        self.write(io::stdout().lock(), bytes)
+    }
+
+    /// Shows `text` in the pager if this is a terminal and the text is longer than it, or else prints it.
+    pub fn page(&self, text: &Text) -> Result<()> {
+        self.stop_progress();
+        let rows = terminal_size::terminal_size().map_or(USUAL_ROWS, |(_, height)| height.0.into());
+        if self.uses_pager && text.lines().len() >= rows {
+            match pager::show(&if self.is_coloured() { palette::coloured(text) } else { text.to_string() }) {
+                Ok(pager::Outcome::Shown) => return Ok(()),
+                Ok(pager::Outcome::NoPager) => {}
+                Err(error) => self.warn(&format!("{error:#}")),
+            }
+        }
+        self.print(text)
+    }
+
+    pub fn hint(&self, message: &str) {
+        self.say(Style::DIM, "hint", message);
+    }
+
+    pub fn note(&self, message: &str) {
+        self.say(Style::DIM, "note", message);
+    }
+
+    pub fn warn(&self, message: &str) {
+        self.say(Style::WARNING, "warning", message);
+    }
+
+    /// Prints a run's notices. It is false if any of them is a failure.
+    pub fn report(&self, notices: &[Notice]) -> bool {
+        for notice in notices {
+            match notice {
+                Notice::Warning(message) => self.warn(message),
+                Notice::Failure(error) => self.say_error(&error.message, &error.hints),
+            }
+        }
+        !notices.iter().any(|notice| matches!(notice, Notice::Failure(_)))
+    }
+
+    /// Prints the error that ended a command, with its hints.
+    pub fn report_error(&self, error: &anyhow::Error) {
+        let hints = error.downcast_ref::<Error>().map(|error| error.hints.as_slice());
+        self.say_error(&format!("{error:#}"), hints.unwrap_or_default());
+    }
+
+    fn say_error(&self, message: &str, hints: &[String]) {
+        self.say(Style::BAD, "error", message);
+        hints.iter().for_each(|hint| self.hint(hint));
+    }
+
+    fn say(&self, style: Style, label: &str, message: &str) {
+        self.stop_progress();
+        let line = Line::new(style, format!("{label}:")).with(Style::PLAIN, format!(" {message}"));
         // With stderr gone there is nowhere left to report a failure.
-        let _ = AutoStream::new(io::stderr().lock(), self.colour).write_all(line.as_bytes());
+        let _ = AutoStream::new(io::stderr().lock(), self.colour).write_all(palette::coloured(&line.into()).as_bytes());
     }
 
     fn write(&self, mut stream: impl Write, bytes: &[u8]) -> Result<()> {
-        self.progress.take();
+        self.stop_progress();
         match stream.write_all(bytes).and_then(|()| stream.flush()) {
             // The reader has seen enough, as `head` does.
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

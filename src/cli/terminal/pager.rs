@@ -7,12 +7,18 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
-/// False if there is no pager, and the text has still to be printed.
-pub fn show(text: &str) -> Result<bool> {
+/// Whether the text still has to be printed.
+pub enum Outcome {
+    Shown,
+    NoPager,
+}
+
+/// Shows `text` in the pager, and waits until the user leaves that.
+pub fn show(text: &str) -> Result<Outcome> {
     let chosen = env::var("CCLOG_PAGER").or_else(|_| env::var("PAGER")).ok();
     let words = words(chosen.as_deref().unwrap_or("less"));
     let Some((program, arguments)) = words.split_first() else {
-        return Ok(false);
+        return Ok(Outcome::NoPager);
     };
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::piped());
@@ -20,16 +26,17 @@ pub fn show(text: &str) -> Result<bool> {
     command.env("LESS", format!("{} -R", env::var("LESS").unwrap_or("-FX".into())));
     command.env("LESSCHARSET", "utf-8");
     let mut pager = match command.spawn() {
-        Err(_) if chosen.is_none() => return Ok(false),
+        Err(_) if chosen.is_none() => return Ok(Outcome::NoPager),
         spawned => spawned.with_context(|| format!("could not start the pager `{program}`"))?,
     };
     // Quitting early closes the pipe, which is no failure.
     let _ = pager.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
     let status = pager.wait()?;
     ensure!(status.code().is_none_or(|code| code == 0), "the pager `{program}` failed");
-    Ok(true)
+    Ok(Outcome::Shown)
 }
 
+/// The program and arguments in the value of `PAGER`, which may also be a bare path with spaces.
 fn words(command: &str) -> Vec<String> {
     if Path::new(command).is_file() {
         return vec![command.into()];

@@ -1,229 +1,138 @@
 //! Copying logs to where the client's cleanup does not reach. `docs/archive.md` has the format.
 
-mod folder;
-mod manifest;
+mod archiver;
+mod locked;
 
-use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use serde::Serialize;
 
-pub use manifest::Manifest;
-
-use crate::basics::file;
+use super::maskable;
+use crate::agent;
+use crate::basics::error::{Error, Result};
 use crate::basics::path;
-use crate::store::{ARCHIVE_MARKER, Monitor, Root, is_archive, layout};
-use folder::Folder;
+use crate::store::{Root, RootRequest, Run, is_archive};
+use archiver::{Archiver, Original};
 
-#[derive(Default)]
-pub struct Tally {
+/// What to archive, and where to.
+pub struct ArchiveRequest {
+    pub roots: RootRequest,
+    /// Without it, the archive lies beside the default root.
+    pub folder: Option<PathBuf>,
+    /// Count what would be copied, and write nothing.
+    pub is_dry_run: bool,
+}
+
+/// What was copied, or would be.
+#[derive(Default, Serialize)]
+pub struct ArchiveResponse {
     pub copied: u64,
     pub unchanged: u64,
     /// The size of the files copied.
     pub bytes: u64,
-    /// Copies that differ from one already there, so that both were kept.
+    /// How many files differ from a copy that was already there, so that both were kept.
     pub differing: u64,
+    #[serde(skip)]
+    pub folder: String,
+    #[serde(skip)]
+    pub is_dry_run: bool,
+    /// Whether other commands, given the same flags, will not find the archive.
+    #[serde(skip)]
+    pub is_out_of_sight: bool,
 }
 
-struct Source<'r> {
-    root: &'r Path,
-    /// Below the root, and below the archive.
-    relative: PathBuf,
-}
+maskable!(ArchiveResponse { folder } except { copied, unchanged, bytes, differing, is_dry_run, is_out_of_sight });
 
-enum Step {
-    Nothing,
-    /// To a name that is free, or that holds the start of the same bytes.
-    Write(PathBuf),
-    /// The log was rewritten. The archived copy is first kept under this name.
-    SetAsideAs(PathBuf),
-}
-
-pub fn run(roots: &[Root], archive: &Path, dry_run: bool, monitor: &Monitor) -> Result<Tally> {
-    let live: Vec<&Root> = roots.iter().filter(|root| !root.is_archive).collect();
-    check_destination(&live, archive)?;
+/// It takes no store, because it copies files and reads no events.
+pub fn archive(run: &Run, request: &ArchiveRequest) -> Result<ArchiveResponse> {
+    let folder = path::resolve(&match &request.folder {
+        Some(typed) => path::expand(typed),
+        // This name makes the archive one of the usual roots.
+        None => request.roots.home()?.join(format!("{}-archive", agent::DEFAULT.names().default_root)),
+    });
+    let mut live = request.roots.discover(run)?;
+    live.retain(|root| !root.is_archive);
+    check_destination(&live, &folder)?;
     if live.is_empty() {
-        monitor.warn(
+        run.problems.warn(
             "there is no live root to copy, and an archive is never archived. To move one, move its folder".into(),
         );
     }
-    let folder = (!dry_run)
-        .then(|| Folder::lock(archive))
-        .transpose()
-        .with_context(|| format!("could not write to {}", archive.display()))?;
-    let sources: Vec<Source> = live.iter().flat_map(|root| sources(root, monitor)).collect();
-    let mut archiver = Archiver {
-        archive,
-        folder,
-        manifest: Manifest::read(archive)?,
-        planned: HashMap::new(),
-        tally: Tally::default(),
-    };
-
+    let mut archiver = Archiver::open(&folder, request.is_dry_run)?;
+    let originals: Vec<Original> = live.iter().flat_map(|root| originals_in(run, root)).collect();
     // The marker comes before any log, so that a killed run never leaves what looks like a live root.
-    let mut saved = archive.join(ARCHIVE_MARKER).exists().then(|| archiver.manifest.clone());
-    for source in &sources {
-        if archiver.manifest.origin(&source.relative).is_none() {
-            archiver.manifest.record(&source.relative, source.root);
-        }
+    archiver.announce(&originals)?;
+    run.plan(originals.iter().map(Original::bytes).sum());
+    for original in &originals {
+        copy(run, &mut archiver, original)?;
     }
-    archiver.save_manifest(&mut saved)?;
-    monitor.plan(sources.iter().map(Source::bytes).sum());
-    for source in &sources {
-        match archiver.take(source) {
-            Err(error) if is_out_of_room(&error) => {
-                return Err(error).context("the archive is incomplete; the next run will finish it");
-            }
-            Err(error) if error.kind() == io::ErrorKind::NotFound && !source.path().exists() => {
-                monitor.could_not_read(&source.path(), &error)
-            }
-            Err(error) => monitor.fail(format!("could not archive {}: {error}", source.path().display())),
-            Ok(()) => monitor.advance(source.bytes()),
-        }
-    }
-    archiver.save_manifest(&mut saved)?;
-    Ok(archiver.tally)
+    let counts = archiver.finish()?;
+    let is_found = request.roots.discover(&Run::default())?.iter().any(|root| root.path == folder);
+    Ok(ArchiveResponse {
+        folder: folder.to_string_lossy().into_owned(),
+        is_dry_run: request.is_dry_run,
+        is_out_of_sight: !is_found && !request.is_dry_run,
+        ..counts
+    })
 }
 
-fn is_out_of_room(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
-}
-
-fn check_destination(live: &[&Root], archive: &Path) -> Result<()> {
-    let shown = archive.display();
-    let overlaps = |root: &&Root| {
-        archive.starts_with(&root.path)
-            || archive.starts_with(path::resolve(&root.projects()))
-            || root.path.starts_with(archive)
-    };
-    ensure!(
-        !live.iter().any(overlaps),
-        "{shown} is, holds or lies in a folder that Claude Code cleans up. Choose another"
-    );
-    ensure!(
-        !archive.ancestors().skip(1).any(is_archive),
-        "{shown} lies in another archive. Name that one, or choose another"
-    );
-    let client_files = [layout::PROJECTS, "settings.json", "history.jsonl", ".credentials.json"];
-    // In this order: another run writes the marker first and `projects` after it.
-    if let Some(name) = client_files.iter().find(|name| archive.join(name).exists()).filter(|_| !is_archive(archive)) {
-        bail!(
-            "{shown} has `{name}` and is no archive, so it may be a folder that Claude Code cleans up. Choose another"
-        );
+/// One file that fails does not stop the others, unless the disk is full.
+fn copy(run: &Run, archiver: &mut Archiver, original: &Original) -> Result<()> {
+    let path = original.path();
+    match archiver.take(original) {
+        Ok(()) => run.advance(original.bytes()),
+        Err(error) if matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => {
+            return Err(
+                Error::system("the archive is incomplete", error).hint("make room, and the next run will finish it")
+            );
+        }
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !path.exists() => {
+            run.problems.could_not_read(&path, error)
+        }
+        Err(error) => run.problems.fail(Error::system(format!("could not archive {}", path.display()), error)),
     }
     Ok(())
 }
 
-fn sources<'r>(root: &'r Root, monitor: &Monitor) -> Vec<Source<'r>> {
-    let found = layout::walk(&root.projects(), &root.projects(), monitor);
-    let mut relatives: Vec<PathBuf> =
-        found.iter().filter_map(|found| Some(found.path.strip_prefix(&root.path).ok()?.to_owned())).collect();
-    relatives.sort();
-    relatives.into_iter().map(|relative| Source { root: &root.path, relative }).collect()
+/// Refuses a place where a client's cleanup could reach the archive.
+fn check_destination(live: &[Root], archive: &Path) -> Result<()> {
+    let refuse = |reason: String| {
+        Err(Error::bad_request(format!("{} {reason}", archive.display())).hint("choose another folder"))
+    };
+    if let Some(root) = live.iter().find(|root| overlaps(root, archive)) {
+        return refuse(format!("is, holds or lies in a folder that {} cleans up", root.agent.names().product));
+    }
+    if archive.ancestors().skip(1).any(is_archive) {
+        return refuse("lies in another archive".into());
+    }
+    for agent in agent::ALL {
+        // The order of the two tests matters: another run writes the marker first, and the logs after it.
+        if let Some(sign) = agent.cleanup().and_then(|cleanup| cleanup.sign_of_use(archive))
+            && !is_archive(archive)
+        {
+            return refuse(format!(
+                "has `{sign}` and is no archive, so it may be a folder that {} cleans up",
+                agent.names().product
+            ));
+        }
+    }
+    Ok(())
 }
 
-impl Source<'_> {
-    fn path(&self) -> PathBuf {
-        self.root.join(&self.relative)
-    }
-
-    fn bytes(&self) -> u64 {
-        self.path().metadata().map_or(0, |metadata| metadata.len())
-    }
+fn overlaps(root: &Root, archive: &Path) -> bool {
+    // The folder of logs can be a link to somewhere outside the root.
+    let logs = path::resolve(&root.path.join(root.agent.names().logs_folder));
+    archive.starts_with(&root.path) || archive.starts_with(logs) || root.path.starts_with(archive)
 }
 
-struct Archiver<'a> {
-    archive: &'a Path,
-    /// `None` in a dry run.
-    folder: Option<Folder>,
-    manifest: Manifest,
-    /// In a dry run, the file that each name would by now be a copy of.
-    planned: HashMap<PathBuf, PathBuf>,
-    tally: Tally,
-}
-
-impl Archiver<'_> {
-    fn save_manifest(&self, saved: &mut Option<Manifest>) -> Result<()> {
-        if let Some(folder) = self.folder.as_ref().filter(|_| saved.as_ref() != Some(&self.manifest)) {
-            self.manifest.write(self.archive, &folder.scratch)?;
-            *saved = Some(self.manifest.clone());
-        }
-        Ok(())
-    }
-
-    fn take(&mut self, source: &Source) -> io::Result<()> {
-        let path = source.path();
-        let mut step = self.decide(source, &path)?;
-        let mut snapshot = None;
-        if let Some(folder) = self.folder.as_ref().filter(|_| !matches!(step, Step::Nothing)) {
-            // Decided again on the very bytes that will be stored: the log may have changed meanwhile.
-            step = self.decide(source, snapshot.insert(folder.snapshot(&path)?).path())?;
-        }
-        let name = match step {
-            Step::Nothing => {
-                self.tally.unchanged += 1;
-                return Ok(());
-            }
-            Step::Write(name) => name,
-            Step::SetAsideAs(earlier) => {
-                let current = self.content(&source.relative);
-                let copy = self.folder.as_ref().map(|folder| folder.snapshot(&current)).transpose()?;
-                self.store(&earlier, source.root, &current, copy)?;
-                self.tally.differing += 1;
-                source.relative.clone()
-            }
-        };
-        self.tally.differing += u64::from(name != source.relative);
-        self.store(&name, source.root, &path, snapshot)?;
-        self.tally.copied += 1;
-        self.tally.bytes += self.content(&name).metadata()?.len();
-        Ok(())
-    }
-
-    fn store(
-        &mut self,
-        name: &Path,
-        root: &Path,
-        original: &Path,
-        snapshot: Option<tempfile::NamedTempFile>,
-    ) -> io::Result<()> {
-        match self.folder.as_ref().zip(snapshot) {
-            Some((folder, snapshot)) => folder.put(snapshot, &self.archive.join(name))?,
-            None => drop(self.planned.insert(name.to_owned(), original.to_owned())),
-        }
-        self.manifest.record(name, root);
-        Ok(())
-    }
-
-    /// Where the bytes under `name` are.
-    fn content(&self, name: &Path) -> PathBuf {
-        self.planned.get(name).cloned().unwrap_or_else(|| self.archive.join(name))
-    }
-
-    fn is_own(&self, source: &Source) -> bool {
-        self.manifest.origin(&source.relative).as_deref() == Some(source.root)
-    }
-
-    /// Looks through `name`, `name.1`, `name.2` and so on for a copy that `bytes` continues or repeats.
-    fn decide(&self, source: &Source, bytes: &Path) -> io::Result<Step> {
-        let mut number = 0;
-        loop {
-            let name = layout::numbered(&source.relative, number);
-            let kept = self.content(&name);
-            if !kept.try_exists()? {
-                return Ok(if number > 0 && self.is_own(source) { Step::SetAsideAs(name) } else { Step::Write(name) });
-            }
-            // A root's own log keeps the plain name, which is the one that commands read.
-            if number == 0 || !self.is_own(source) {
-                if file::is_start_of(bytes, &kept)? {
-                    return Ok(Step::Nothing);
-                }
-                if file::is_start_of(&kept, bytes)? {
-                    return Ok(Step::Write(name));
-                }
-            }
-            number += 1;
-        }
-    }
+/// The files of `root` that its client may delete. A client with no cleanup has none.
+fn originals_in<'r>(run: &Run, root: &'r Root) -> Vec<Original<'r>> {
+    let Some(cleanup) = root.agent.cleanup() else {
+        return Vec::new();
+    };
+    let mut files = cleanup.files_at_risk(&root.path, &run.problems);
+    files.sort();
+    let relatives = files.iter().filter_map(|file| file.strip_prefix(&root.path).ok());
+    relatives.map(|relative| Original { root: &root.path, relative: relative.to_owned() }).collect()
 }

@@ -1,126 +1,184 @@
-//! The hits in one file.
+//! The search of one file.
 
-use super::query::Words;
-use super::{Hit, Pass, Search};
-use crate::agent::claude::{Event, Identity, Label, Next, Queue, Role, Sieve};
+use std::borrow::Cow;
+
+use super::Search;
+use super::matcher::{Matcher, WordSet};
+use crate::agent::{Next, ToolTraffic, Want};
 use crate::basics::time::Time;
-use crate::store::{Held, LogFile};
+use crate::model::{Event, Identity, InputQueue, Label, Part, QueueStep, Role};
+use crate::query::Excerpt;
+use crate::store::{FileKey, LogFile, Occurrence};
 
-pub(super) fn hits<'a>(search: &Search<'a>, pass: Pass, session: usize, file: &'a LogFile) -> Vec<Held<Hit<'a>>> {
-    FileSearch { search, pass, session, file, hits: Vec::new(), enqueued: Vec::new() }.run()
+/// What one pass over the logs looks for.
+pub struct Pass<'a> {
+    roles: &'a [Role],
+    /// The roles of which it is enough to know that they have a hit.
+    sampled: &'a [Role],
+    /// Whether a title or a message with only some of the words is of interest.
+    takes_some_words: bool,
+    with_tools: Want,
+    without_tools: Want,
 }
 
-/// What a hit needs to know of its message. It is worked out only for hits.
-struct Message {
-    identity: Identity,
-    line: u64,
-    time: Option<Time>,
-    branch: Option<Box<str>>,
-    /// The text for the snippet, where that differs from the text searched.
-    shown: Option<String>,
-}
+impl<'a> Pass<'a> {
+    pub fn for_all_words(matcher: &Matcher, roles: &'a [Role], sampled: &'a [Role]) -> Pass<'a> {
+        Pass::new(matcher.rarest_word(), roles, sampled, false)
+    }
 
-impl Message {
-    fn bare(identity: Identity, line: u64, time: Option<Time>) -> Message {
-        Message { identity, line, time, branch: None, shown: None }
+    pub fn for_any_word(matcher: &Matcher, roles: &'a [Role]) -> Pass<'a> {
+        Pass::new(matcher.literal_words(), roles, &[], true)
+    }
+
+    fn new(words: &[String], roles: &'a [Role], sampled: &'a [Role], takes_some_words: bool) -> Pass<'a> {
+        let without_tools = Want::words(words).with_tool_traffic(ToolTraffic::None);
+        Pass { roles, sampled, takes_some_words, with_tools: Want::words(words), without_tools }
     }
 }
 
-struct FileSearch<'s, 'a> {
-    search: &'s Search<'a>,
-    pass: Pass<'s>,
-    session: usize,
+/// A message or a title that holds some of the words.
+pub struct Finding {
+    pub file: FileKey,
+    pub line: u64,
+    /// It is `None` for a title.
+    pub role: Option<Role>,
+    pub branch: Option<String>,
+    /// It is `None` for a mere sample of a role that was not asked for.
+    pub snippet: Option<Excerpt>,
+    pub words: WordSet,
+}
+
+/// The state of the search of one file.
+struct FileSearch<'a> {
+    search: &'a Search<'a>,
+    pass: &'a Pass<'a>,
     file: &'a LogFile,
-    hits: Vec<Held<Hit<'a>>>,
+    findings: Vec<Occurrence<Finding>>,
+    /// The sampled roles that have had no hit in this file yet.
+    unsampled: Vec<Role>,
     /// Matching text that was queued, and has not been seen to arrive.
-    enqueued: Vec<String>,
+    queued: Vec<String>,
 }
 
-impl<'a> FileSearch<'_, 'a> {
-    fn run(mut self) -> Vec<Held<Hit<'a>>> {
-        let monitor = &self.search.store.monitor;
-        let mut sampled = self.pass.sampled.to_vec();
-        monitor.read(&self.file.path, self.pass.sieve, |event| {
-            self.see(event, &mut sampled);
-            if self.pass.roles.contains(&Role::Tool) || sampled.contains(&Role::Tool) {
-                Next::Match
-            } else {
-                Next::MatchInSpeech
-            }
-        });
-        // Only the whole queue says whether such text was delivered, withdrawn or is the only copy.
-        if !self.enqueued.is_empty() {
-            let mut queue = Queue::default();
-            monitor.read(&self.file.path, &Sieve::EVERY_LINE, |event| {
-                queue.see(event);
-                Next::Line
-            });
-            for prompt in queue.finish() {
-                self.test(&prompt.text, Some(Role::Human), || Message::bare(prompt.identity, prompt.line, prompt.time));
-            }
-        }
-        self.hits.shrink_to_fit();
-        self.hits
+pub fn search(search: &Search, pass: &Pass, file: &LogFile) -> Vec<Occurrence<Finding>> {
+    let mut state =
+        FileSearch { search, pass, file, findings: Vec::new(), unsampled: pass.sampled.to_vec(), queued: Vec::new() };
+    search.store.read(search.run, file, |event| {
+        state.see(event);
+        Next::Wanted(if state.looks_at(Role::Tool) { &pass.with_tools } else { &pass.without_tools })
+    });
+    if !state.queued.is_empty() {
+        state.search_the_queue();
+    }
+    state.findings.shrink_to_fit();
+    state.findings
+}
+
+impl FileSearch<'_> {
+    fn looks_at(&self, role: Role) -> bool {
+        self.pass.roles.contains(&role) || self.unsampled.contains(&role)
     }
 
-    fn see(&mut self, event: &Event, sampled: &mut Vec<Role>) {
-        let Search { query, redactor, selection, store } = self.search;
-        let wants_human = self.pass.roles.contains(&Role::Human) || sampled.contains(&Role::Human);
-        self.enqueued.extend(event.enqueued_prompt().filter(|text| wants_human && self.is_hit(query.words_in(text))));
-        if let (true, Some(Label::CustomTitle(title) | Label::AiTitle(title) | Label::Summary { text: title, .. })) =
-            (self.pass.partial, event.label())
+    /// The words in `text`, if they are enough for a finding.
+    fn words_in(&self, text: &str) -> Option<WordSet> {
+        let words = self.search.matcher.words_in(text);
+        let is_enough = self.search.matcher.is_complete(words) || (self.pass.takes_some_words && words.count() > 0);
+        if is_enough { Some(words) } else { None }
+    }
+
+    fn see(&mut self, event: &dyn Event) {
+        if let Some(QueueStep::Add(input)) = event.queue_step()
+            && input.is_by_person
+            && self.looks_at(Role::Human)
+            && self.words_in(&input.text).is_some()
         {
-            let (identity, session) =
-                (event.identity().part((self.session, event.line)), &store.sessions[self.session]);
-            self.test(&title, None, || Message::bare(identity, event.line, store.end(session).time));
+            self.queued.push(input.text);
+        }
+        if self.pass.takes_some_words {
+            self.see_titles(event);
         }
         let parts = event.parts();
+        // A sample from outside the selected time would be dropped later, and the role taken for done.
+        let is_in_time = self.search.selection.range.contains(event.time());
         for role in Role::ALL {
-            if !(self.pass.roles.contains(&role) || (sampled.contains(&role) && selection.range.contains(event.time))) {
-                continue;
-            }
-            let Some(text) =
-                parts.iter().filter_map(|part| part.text(role)).reduce(|all, next| format!("{all}\n{next}").into())
-            else {
-                continue;
-            };
-            let describe = || {
-                redactor.learn(&event.cwd().unwrap_or_default());
-                let shown =
-                    (role == Role::Tool).then(|| parts.iter().filter_map(|part| part.tool_text_with_keys()).collect());
-                Message {
-                    identity: event.identity(),
-                    line: event.line,
-                    time: event.time,
-                    branch: event.branch().map(Into::into),
-                    shown,
-                }
-            };
-            if self.test(&text, Some(role), describe) {
-                sampled.retain(|other| *other != role);
-                self.enqueued.retain(|queued| *queued != text);
+            if self.pass.roles.contains(&role) || (is_in_time && self.unsampled.contains(&role)) {
+                self.see_role(event, &parts, role);
             }
         }
     }
 
-    fn is_hit(&self, words: Words) -> bool {
-        self.search.query.is_complete(words) || (self.pass.partial && words != 0)
+    fn see_titles(&mut self, event: &dyn Event) {
+        for label in event.labels() {
+            if let Label::CustomTitle(title) | Label::GeneratedTitle(title) | Label::Summary { text: title, .. } = label
+                && let Some(words) = self.words_in(&title)
+            {
+                let session = &self.search.store[self.file.key.session];
+                let identity = event.identity().part((session.key, event.line()));
+                let ended = self.search.store.end(self.search.run, session).time;
+                self.add(identity, ended, self.finding(event.line(), None, words, &title));
+            }
+        }
     }
 
-    fn test(&mut self, text: &str, role: Option<Role>, describe: impl FnOnce() -> Message) -> bool {
-        let words = self.search.query.words_in(text);
-        if !self.is_hit(words) {
-            return false;
-        }
-        let Message { identity, line, time, branch, shown } = describe();
-        let is_shown = role.is_none_or(|role| self.pass.roles.contains(&role));
-        let snippet = if is_shown {
-            self.search.query.snippet(&self.search.redactor.apply(shown.as_deref().unwrap_or(text)))
+    fn see_role(&mut self, event: &dyn Event, parts: &[Part], role: Role) {
+        let Some(text) = text_in(parts, role) else { return };
+        let Some(words) = self.words_in(&text) else { return };
+        let shown = if role == Role::Tool && self.pass.roles.contains(&role) {
+            tool_text_with_keys(parts).into()
         } else {
-            Box::default()
+            Cow::from(&*text)
         };
-        let item = Hit { file: self.file, line, role, branch, snippet, words };
-        self.hits.push(Held { session: self.session, identity: identity.part(role), time, item });
-        true
+        let mut finding = self.finding(event.line(), Some(role), words, &shown);
+        finding.branch = event.branch().map(String::from);
+        self.add(event.identity(), event.time(), finding);
+        self.unsampled.retain(|other| *other != role);
+        self.queued.retain(|queued| *queued != text);
     }
+
+    /// Only a replay of the whole queue says whether queued text was withdrawn, or is the only copy of a prompt.
+    fn search_the_queue(&mut self) {
+        let mut queue = InputQueue::default();
+        self.search.store.read(self.search.run, self.file, |event| {
+            queue.see(event);
+            Next::EveryLine
+        });
+        for prompt in queue.into_lost_prompts() {
+            if let Some(words) = self.words_in(&prompt.text) {
+                self.add(
+                    prompt.identity,
+                    prompt.time,
+                    self.finding(prompt.line, Some(Role::Human), words, &prompt.text),
+                );
+            }
+        }
+    }
+
+    fn finding(&self, line: u64, role: Option<Role>, words: WordSet, text: &str) -> Finding {
+        let is_sample = role.is_some_and(|role| !self.pass.roles.contains(&role));
+        let snippet = if is_sample { None } else { Some(self.search.matcher.snippet(text)) };
+        Finding { file: self.file.key, line, role, branch: None, snippet, words }
+    }
+
+    fn add(&mut self, identity: Identity, time: Option<Time>, finding: Finding) {
+        let identity = identity.part(finding.role);
+        self.findings.push(Occurrence { session: self.file.key.session, identity, time, item: finding });
+    }
+}
+
+/// All that an event's parts say in `role`.
+fn text_in<'p>(parts: &'p [Part], role: Role) -> Option<Cow<'p, str>> {
+    parts.iter().filter_map(|part| part.text(role)).reduce(|all, next| format!("{all}\n{next}").into())
+}
+
+/// A snippet shows the name of each input of a call, because that is how a password is known for one.
+fn tool_text_with_keys(parts: &[Part]) -> String {
+    let mut text = String::new();
+    for part in parts {
+        if let Part::Call(call) = part {
+            text += &format!("{}\n{}\n", call.name(), call.input());
+        } else if let Some(output) = part.text(Role::Tool) {
+            text.extend([&output, "\n"]);
+        }
+    }
+    text
 }

@@ -1,133 +1,174 @@
-//! Finding the messages, or the sessions, that hold some words.
+//! Which messages, or which sessions, hold exactly these words?
 
+mod by_session;
 mod in_file;
-mod query;
+mod matcher;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-pub use query::Query;
+use serde::Serialize;
 
-use crate::agent::claude::{Role, Sieve};
+pub use matcher::Matcher;
+
+use super::{Excerpt, Reference, SessionName, maskable};
+use crate::basics::error::Result;
 use crate::basics::file;
-use crate::basics::secrets::Redactor;
-use crate::store::{Held, LogFile, Selection, Store, layout};
-use query::Words;
+use crate::basics::time::Time;
+use crate::model::{Concern, Role};
+use crate::store::{Occurrence, Run, Selection, SessionKey, Store};
+use in_file::{Finding, Pass};
+use matcher::WordSet;
 
-pub struct Search<'a> {
-    pub store: &'a Store,
-    pub query: &'a Query,
-    pub selection: &'a Selection,
-    pub redactor: &'a Redactor,
+/// What to look for, and where.
+pub struct SearchRequest {
+    pub matcher: Matcher,
+    /// Whose text to search.
+    pub roles: Vec<Role>,
+    /// Give one hit for each session whose title and messages hold the words between them.
+    pub by_session: bool,
+    pub limit: Option<usize>,
+    pub selection: Selection,
+    /// Look in saved tool outputs even if the logs have a hit. With no hit, it is always done.
+    pub wants_advice: bool,
 }
 
-pub struct Hit<'a> {
-    pub file: &'a LogFile,
-    pub line: u64,
-    /// `None` for a session that matched by its title alone.
-    pub role: Option<Role>,
-    pub branch: Option<Box<str>>,
-    pub snippet: Box<str>,
-    words: Words,
+/// The hits, and where else the words occur.
+#[derive(Serialize)]
+pub struct SearchResponse {
+    /// The newest comes first.
+    pub hits: Vec<Hit>,
+    /// How many hits there are without the limit.
+    #[serde(skip)]
+    pub total: usize,
+    /// The roles that were not searched, and would have a hit.
+    #[serde(skip)]
+    pub other_roles: BTreeSet<Role>,
+    /// The files with the words among the tool outputs that the client saved outside the logs.
+    #[serde(skip)]
+    pub saved_outputs: Vec<String>,
 }
 
-/// What one pass over the logs looks for.
-#[derive(Clone, Copy)]
-struct Pass<'a> {
-    roles: &'a [Role],
-    /// Roles of which it is enough to know that they have a hit.
-    sampled: &'a [Role],
-    /// Whether a message with only some of the words is of interest.
-    partial: bool,
-    sieve: &'a Sieve,
+maskable!(SearchResponse { hits, saved_outputs } except { total, other_roles });
+
+/// A message that holds the words.
+#[derive(Serialize)]
+pub struct Hit {
+    pub session: SessionName,
+    #[serde(rename = "ref")]
+    pub reference: Reference,
+    /// It is `title` for a session that matched by its title alone.
+    pub role: &'static str,
+    pub time: Option<Time>,
+    pub project: Option<String>,
+    pub branch: Option<String>,
+    pub title: Option<String>,
+    pub snippet: Excerpt,
 }
 
-pub struct Results<'a> {
-    /// Newest first.
-    pub hits: Vec<Held<Hit<'a>>>,
-    /// Those of the sampled roles that have a hit.
-    pub elsewhere: BTreeSet<Role>,
+maskable!(Hit { session, reference, project, branch, title, snippet } except { role, time });
+
+/// One search of one store.
+struct Search<'a> {
+    store: &'a Store,
+    run: &'a Run,
+    matcher: &'a Matcher,
+    selection: &'a Selection,
 }
 
-impl<'a> Search<'a> {
-    /// One hit for each message in `roles` that holds every word.
-    pub fn messages(&self, roles: &[Role], sampled: &[Role]) -> Results<'a> {
-        let (mut hits, _) =
-            self.collect(Pass { roles, sampled, partial: false, sieve: &self.query.sieve_for_all_words() });
-        let is_sample = |hit: &Held<Hit>| hit.item.role.filter(|role| !roles.contains(role));
-        let elsewhere = hits.iter().filter_map(is_sample).collect();
-        hits.retain(|hit| is_sample(hit).is_none());
-        Results { hits: newest_first(hits), elsewhere }
+/// What one pass over the logs found.
+struct Findings {
+    /// What is selected and is no copy.
+    own: Vec<Occurrence<Finding>>,
+    /// By session, the words of the findings that it only has as copied history.
+    inherited: BTreeMap<SessionKey, WordSet>,
+}
+
+pub fn search(store: &Store, run: &Run, request: &SearchRequest) -> Result<SearchResponse> {
+    use Concern::{Copies, Projects, Text, Times, Titles, Tools};
+    run.rely_on(&[Text, Times, Projects, Titles, Copies, Tools]);
+    let search = Search { store, run, matcher: &request.matcher, selection: &request.selection };
+    let roles = request.roles.as_slice();
+    let unsearched: Vec<Role> = Role::ALL.into_iter().filter(|role| !roles.contains(role)).collect();
+
+    let mut found = if request.by_session {
+        by_session::best_of_each(&search, roles)?
+    } else {
+        search.messages(roles, &unsearched)?
+    };
+    if request.by_session && found.is_empty() {
+        found = search.messages(&[], &unsearched)?;
+    }
+    let is_sample = |finding: &Occurrence<Finding>| finding.item.snippet.is_none();
+    let other_roles =
+        found.iter().filter(|finding| is_sample(finding)).filter_map(|finding| finding.item.role).collect();
+    found.retain(|finding| !is_sample(finding));
+    found.sort_unstable_by_key(|hit| (Reverse(hit.time), hit.session, Reverse(hit.item.line), hit.item.role));
+    let total = found.len();
+    found.truncate(request.limit.unwrap_or(total));
+
+    store.load_headings(run, found.iter().map(|finding| finding.session));
+    let hits: Vec<Hit> = found.into_iter().map(|finding| search.hit(finding)).collect();
+    let looks_outside = roles.contains(&Role::Tool) && (hits.is_empty() || request.wants_advice);
+    let saved_outputs = if looks_outside { search.saved_outputs()? } else { Vec::new() };
+    Ok(SearchResponse { hits, total, other_roles, saved_outputs })
+}
+
+impl Search<'_> {
+    /// Each message in `roles` that holds every word, and a sample of those in the roles `sampled`.
+    fn messages(&self, roles: &[Role], sampled: &[Role]) -> Result<Vec<Occurrence<Finding>>> {
+        Ok(self.scan(&Pass::for_all_words(self.matcher, roles, sampled))?.own)
     }
 
-    /// One hit for each session whose title and messages in `roles` hold every word between them.
-    pub fn sessions(&self, roles: &[Role], sampled: &[Role]) -> Results<'a> {
-        let pass = Pass { roles, sampled: &[], partial: true, sieve: &self.query.sieve_for_any_word() };
-        let (hits, inherited) = self.collect(pass);
-        let mut by_session: BTreeMap<usize, Vec<Held<Hit>>> = BTreeMap::new();
-        for hit in hits {
-            by_session.entry(hit.session).or_default().push(hit);
-        }
-        // History that a fork copied helps it to match. If that history matches alone, the hit is the original's.
-        let is_complete = |session: usize, own: Words| {
-            let helping = inherited.get(&session).filter(|&&words| !self.query.is_complete(words));
-            self.query.is_complete(own | helping.unwrap_or(&0))
-        };
-        let in_messages = |hits: &[Held<Hit>]| {
-            hits.iter().filter(|hit| hit.item.role.is_some()).fold(0, |all, hit| all | hit.item.words)
-        };
-        by_session.retain(|&session, hits| is_complete(session, hits.iter().fold(0, |all, hit| all | hit.item.words)));
-        self.store.load_headings(&by_session.keys().copied().collect::<Vec<_>>());
-        let best = |(session, hits): (usize, Vec<Held<Hit<'a>>>)| {
-            // A title line may have been replaced since, so only the final title counts.
-            let title = self.store.heading(&self.store.sessions[session]).title.as_deref().unwrap_or_default();
-            is_complete(session, in_messages(&hits) | self.query.words_in(title)).then_some(())?;
-            let rank = |hit: &Held<Hit>| {
-                (hit.item.role.is_some(), hit.item.words.count_ones(), Reverse(hit.item.role), hit.time)
-            };
-            hits.into_iter().max_by_key(rank)
-        };
-        let hits = newest_first(by_session.into_iter().filter_map(best).collect());
-        Results {
-            elsewhere: if hits.is_empty() { self.messages(&[], sampled).elsewhere } else { BTreeSet::new() },
-            hits,
-        }
-    }
-
-    /// The tool outputs that hold every word, of those that the client saved outside the logs.
-    pub fn saved_outputs(&self) -> Vec<PathBuf> {
-        let store = self.store;
-        let holds_the_words = |path: &PathBuf| {
-            let text = file::read_lossy(path).inspect_err(|error| store.monitor.could_not_read(path, error));
-            text.is_ok_and(|text| self.query.is_complete(self.query.words_in(&text)))
-        };
-        let selected = store.selected(self.selection, store.everything());
-        let scanned = store.scan(&selected, |_, file| {
-            layout::saved_outputs(&file.path).into_iter().filter(holds_the_words).collect::<Vec<_>>()
-        });
-        scanned.into_iter().flat_map(|file| file.value).collect()
-    }
-
-    /// Also gives, by session, the words of the hits that were dropped as copies.
-    fn collect(&self, pass: Pass) -> (Vec<Held<Hit<'a>>>, BTreeMap<usize, Words>) {
-        let scanned =
-            self.store.scan(&self.store.everything(), |session, file| in_file::hits(self, pass, session, file));
-        let mut hits: Vec<Held<Hit>> = scanned.into_iter().flat_map(|file| file.value).collect();
-        let mut inherited = BTreeMap::new();
-        self.store.keep_originals(&mut hits, |_, copy| {
-            if self.selection.range.contains(copy.time) {
-                *inherited.entry(copy.session).or_default() |= copy.item.words;
+    fn scan(&self, pass: &Pass) -> Result<Findings> {
+        let Search { store, run, selection, .. } = *self;
+        let scanned = store.scan(run, &store.everything(), |file| in_file::search(self, pass, file))?;
+        let mut own: Vec<_> = scanned.into_iter().flat_map(|scanned| scanned.value).collect();
+        let mut inherited: BTreeMap<SessionKey, WordSet> = BTreeMap::new();
+        store.merge_copies(run, &mut own, |_, copy| {
+            if selection.range.contains(copy.time) {
+                inherited.entry(copy.session).or_default().add(copy.item.words);
             }
         });
-        self.store.keep_selected(&mut hits, self.selection);
-        (hits, inherited)
+        store.keep_selected(run, &mut own, selection);
+        Ok(Findings { own, inherited })
     }
-}
 
-fn newest_first(mut hits: Vec<Held<Hit>>) -> Vec<Held<Hit>> {
-    hits.sort_unstable_by_key(|hit| (Reverse(hit.time), hit.session, Reverse(hit.item.line), hit.item.role));
-    hits
+    fn hit(&self, Occurrence { session, time, item: finding, .. }: Occurrence<Finding>) -> Hit {
+        let session = &self.store[session];
+        let heading = self.store.heading(self.run, session);
+        Hit {
+            session: SessionName::of(session),
+            reference: match finding.role {
+                Some(_) => Reference::to_line(self.store, finding.file, finding.line),
+                None => Reference::to_session(session),
+            },
+            role: finding.role.map_or("title", Role::name),
+            time,
+            project: heading.project.clone(),
+            branch: finding.branch,
+            title: heading.title.clone(),
+            snippet: finding.snippet.unwrap_or_default(),
+        }
+    }
+
+    fn saved_outputs(&self) -> Result<Vec<String>> {
+        let Search { store, run, matcher, selection } = *self;
+        let holds_the_words = |path: &PathBuf| match file::read_lossy(path) {
+            Ok(text) => matcher.is_complete(matcher.words_in(&text)),
+            Err(error) => {
+                run.problems.could_not_read(path, error);
+                false
+            }
+        };
+        let scanned = store.scan(run, &store.selected(run, selection, store.everything()), |file| {
+            let mut outputs = store[file.key.session].agent.saved_outputs(file.path());
+            outputs.retain(holds_the_words);
+            outputs
+        })?;
+        Ok(scanned.iter().flat_map(|scanned| &scanned.value).map(|path| path.to_string_lossy().into_owned()).collect())
+    }
 }
 
 #[cfg(test)]

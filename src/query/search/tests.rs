@@ -1,14 +1,17 @@
+//! What counts as the same word, and the prefilter for words against a plain read.
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::Config;
 
-use super::*;
-use crate::agent::claude as log;
-use crate::agent::claude::Next;
+use super::Matcher;
+use crate::agent::claude::{Claude, samples};
+use crate::agent::{Want, testing as agent_testing};
+use crate::model::Role;
 use crate::testing::{self, seeded};
 
-fn query(words: &[&str]) -> Query {
-    Query::new(&words.iter().map(|word| word.to_string()).collect::<Vec<_>>(), false).unwrap()
+fn matcher(words: &[&str]) -> Matcher {
+    Matcher::new(&words.iter().map(|word| word.to_string()).collect::<Vec<_>>(), false).unwrap()
 }
 
 /// Each row spells one character in several ways.
@@ -33,23 +36,19 @@ fn spelt(characters: &[(&[&str], Index, Index)], second: bool) -> String {
     characters.iter().map(|(ways, a, b)| *if second { b } else { a }.get(ways)).collect()
 }
 
-fn hits(line: &str, query: &Query, sieve: &Sieve) -> usize {
-    let mut hits = 0;
+fn hits(line: &str, matcher: &Matcher, want: Option<&Want>) -> usize {
     // The first line is always read, so the one under test comes second.
-    let report = log::read(format!("{{}}\n{line}\n").as_bytes(), sieve, |event| {
-        let parts = event.parts();
-        let texts = Role::ALL.into_iter().flat_map(|role| parts.iter().filter_map(move |part| part.text(role)));
-        hits += texts.filter(|text| query.is_complete(query.words_in(text))).count();
-        Next::Match
+    let hits_by_event = agent_testing::events(&Claude, &format!("{{}}\n{line}\n"), want, |event| {
+        let texts = Role::ALL.map(|role| agent_testing::said(event, role));
+        texts.iter().filter(|text| matcher.is_complete(matcher.words_in(text))).count()
     });
-    assert_eq!(report.unwrap().damaged, [0; 0]);
-    hits
+    hits_by_event.iter().sum()
 }
 
 fn record_and_word() -> impl Strategy<Value = (serde_json::Value, String)> {
     let word = prop::collection::vec((select(&SPELLINGS[..]), any::<Index>(), any::<Index>()), 1..8);
     word.prop_flat_map(|word| {
-        (testing::record(Just(format!("x{}x", spelt(&word, false)))), Just(spelt(&word, true).to_lowercase()))
+        (samples::record_with_text(Just(format!("x{}x", spelt(&word, false)))), Just(spelt(&word, true).to_lowercase()))
     })
 }
 
@@ -57,13 +56,13 @@ proptest! {
     #![proptest_config(Config { cases: 400, ..seeded() })]
 
     #[test]
-    fn the_sieve_never_loses_a_hit((record, word) in record_and_word(), seed: u64) {
+    fn the_prefilter_never_loses_a_hit((record, word) in record_and_word(), seed: u64) {
         prop_assume!(!word.trim().is_empty());
-        let query = query(&[&word]);
+        let matcher = matcher(&[&word]);
         for line in [record.to_string(), testing::respelt(&record, seed)] {
-            let all = hits(&line, &query, &Sieve::EVERY_LINE);
+            let all = hits(&line, &matcher, None);
             prop_assert!(all > 0 || word.contains(['\\', '/', '／']), "{:?} is not found in {}", word, line);
-            prop_assert_eq!(hits(&line, &query, &query.sieve_for_all_words()), all, "{:?} in {}", word, line);
+            prop_assert_eq!(hits(&line, &matcher, Some(&Want::words(matcher.rarest_word()))), all, "{:?} in {}", word, line);
         }
     }
 }
@@ -81,13 +80,13 @@ fn what_counts_as_the_same_word() {
         (&["two words"], "words, two", false),
         (&["a.c"], "abc", false),
     ] {
-        let query = query(words);
-        assert_eq!(query.is_complete(query.words_in(text)), found, "{words:?} in {text}");
+        let matcher = matcher(words);
+        assert_eq!(matcher.is_complete(matcher.words_in(text)), found, "{words:?} in {text}");
     }
 }
 
 #[test]
 fn the_capitals_of_regex_syntax_do_not_ask_for_case() {
-    let matches = |pattern: &str| Query::new(&[pattern.into()], true).unwrap().words_in("LOGIN 画面") == 1;
+    let matches = |pattern: &str| Matcher::new(&[pattern.into()], true).unwrap().words_in("LOGIN 画面").count() == 1;
     assert_eq!([r"log\S+ \p{Han}", r"Log\S+"].map(matches), [true, false]);
 }

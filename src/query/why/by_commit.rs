@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 
+use super::Logs;
 use super::acts::{self, Act};
 use super::checkouts::{Checkouts, Kinship, KnownLines};
 use super::committing::{self, CLOCK_SLACK, Committing};
@@ -15,7 +16,7 @@ use crate::basics::git::{Commit, FileDiff, Repo};
 use crate::basics::path::PathKey;
 use crate::basics::text::counted;
 use crate::basics::time::{DAY, HOUR, MINUTE};
-use crate::store::{Held, Store};
+use crate::store::{Occurrence, SessionKey};
 
 /// What one session did towards the commit.
 #[derive(Default)]
@@ -34,17 +35,17 @@ fn lines_of(leads: &[Lead]) -> usize {
 }
 
 /// How long before the commit was first made `act` was done. Negative for an amendment.
-fn age(act: &Held<Act>, commit: &Commit) -> i64 {
+fn age(act: &Occurrence<Act>, commit: &Commit) -> i64 {
     act.time.map_or(i64::MAX, |time| commit.authored.plus(CLOCK_SLACK).since(time))
 }
 
 /// Best first.
-pub fn explain_commit(store: &Store, repo: &Repo, commit: &Commit) -> Result<Answer> {
+pub fn explain_commit(store: &Logs, repo: &Repo, commit: &Commit) -> Result<Answer> {
     let files = repo.changes(commit)?;
     let paths: Vec<PathKey> = files.iter().flat_map(|file| &file.paths).map(|path| PathKey::new(path)).collect();
     let acts = acts::gather(store, &paths, Some(&commit.hash));
     let mut checkouts = Checkouts::of(repo);
-    let mut sessions: BTreeMap<usize, Contribution> = BTreeMap::new();
+    let mut sessions: BTreeMap<SessionKey, Contribution> = BTreeMap::new();
     let total: usize = files.iter().map(|file| credit(file, &acts, commit, &mut checkouts, &mut sessions)).sum();
     for act in &acts {
         let wrote_some = sessions.get(&act.session).is_some_and(|session| !session.wrote.is_empty());
@@ -70,7 +71,7 @@ pub fn explain_commit(store: &Store, repo: &Repo, commit: &Commit) -> Result<Ans
 }
 
 /// The turn whose command first made the commit. One that amended or rebased it was busy with something else.
-pub(super) fn explain_committing(store: &Store, repo: &Repo, commit: &Commit) -> Option<Match> {
+pub(super) fn explain_committing(store: &Logs, repo: &Repo, commit: &Commit) -> Option<Match> {
     let (acts, mut checkouts) = (acts::gather(store, [], Some(&commit.hash)), Checkouts::of(repo));
     let recognised = acts.iter().filter_map(|act| committing::recognise(act, commit, false, &mut checkouts));
     let made = recognised.filter(|made| made.is_first_version).min_by_key(|made| !made.printed_hash)?;
@@ -81,13 +82,13 @@ pub(super) fn explain_committing(store: &Store, repo: &Repo, commit: &Commit) ->
 /// Shares the file's changed lines out among the edits, and gives their number.
 fn credit<'a>(
     file: &FileDiff,
-    acts: &'a [Held<Act>],
+    acts: &'a [Occurrence<Act>],
     commit: &Commit,
     checkouts: &mut Checkouts,
-    sessions: &mut BTreeMap<usize, Contribution<'a>>,
+    sessions: &mut BTreeMap<SessionKey, Contribution<'a>>,
 ) -> usize {
     let paths: Vec<PathKey> = file.paths.iter().map(|path| PathKey::new(path)).collect();
-    let mut edits: Vec<(&Held<Act>, Kinship, EditLines)> = Vec::new();
+    let mut edits: Vec<(&Occurrence<Act>, Kinship, EditLines)> = Vec::new();
     for act in acts.iter().filter(|act| act.time.is_some_and(|time| time <= commit.committed.plus(CLOCK_SLACK))) {
         let kinship = paths.iter().filter_map(|path| Some(checkouts.of_edit(&act.item, path)?.1)).max();
         if let (Some(kinship), Some((_, edit))) =
@@ -147,7 +148,7 @@ impl Contribution<'_> {
     }
 
     /// The session's turns, by the lines that they wrote. With no such turn, the one that committed.
-    fn matches(&self, store: &Store, total: usize, commit: &Commit) -> Vec<Match> {
+    fn matches(&self, store: &Logs, total: usize, commit: &Commit) -> Vec<Match> {
         let lines = lines_of(&self.wrote);
         let is_strong = match &self.committing {
             Some(made) if made.is_first_version && (made.printed_hash || lines > 0) => true,
@@ -171,7 +172,7 @@ impl Contribution<'_> {
 }
 
 /// With the change itself in no log, the session that had just written the code that it changes is the best lead.
-fn reworked_match(store: &Store, sessions: &[Contribution], commit: &Commit) -> Option<Match> {
+fn reworked_match(store: &Logs, sessions: &[Contribution], commit: &Commit) -> Option<Match> {
     let youngest = |session: &Contribution| session.reworked.iter().map(|lead| age(lead.act, commit)).min();
     let (age, session) =
         sessions.iter().filter_map(|session| Some((youngest(session)?, session))).min_by_key(|(age, _)| *age)?;

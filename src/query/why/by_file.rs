@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::Logs;
 use super::acts::{self, Act};
 use super::checkouts::{Checkouts, Kinship, KnownLines};
 use super::story::{self, Lead};
@@ -12,7 +13,7 @@ use crate::basics::file;
 use crate::basics::git::Repo;
 use crate::basics::path::{self, PathKey};
 use crate::basics::text::counted;
-use crate::store::{Held, Store};
+use crate::store::Occurrence;
 
 pub enum FileTarget {
     /// A file on this disk, and its path from the top of its repository.
@@ -22,7 +23,7 @@ pub enum FileTarget {
 }
 
 pub(super) struct FileEdit {
-    pub act: Held<Act>,
+    pub act: Occurrence<Act>,
     /// Why the edited path is taken for the file, unless it plainly is the file.
     pub inference: Option<Evidence>,
     pub is_certain: bool,
@@ -56,10 +57,11 @@ impl FileTarget {
     }
 
     /// The file's edits, oldest first, and how many edits of its namesakes there are.
-    pub(super) fn edits(&self, store: &Store, former_name: Option<&str>) -> (Vec<FileEdit>, usize) {
+    pub(super) fn edits(&self, store: &Logs, former_name: Option<&str>) -> (Vec<FileEdit>, usize) {
         let plain = |act| FileEdit { act, inference: None, is_certain: true, is_this_checkout: true };
-        let is_edit_of =
-            |act: &Held<Act>, test: &dyn Fn(&PathKey) -> bool| act.item.edit().is_some_and(|(path, _)| test(path));
+        let is_edit_of = |act: &Occurrence<Act>, test: &dyn Fn(&PathKey) -> bool| {
+            act.item.edit().is_some_and(|(path, _)| test(path))
+        };
         match self {
             FileTarget::Trailing(tail) => {
                 let mut acts = acts::gather(store, [tail], None);
@@ -98,7 +100,7 @@ impl FileTarget {
 }
 
 fn in_any_checkout(
-    acts: Vec<Held<Act>>,
+    acts: Vec<Occurrence<Act>>,
     repo: &Repo,
     spellings: &[PathKey],
     names: &[PathKey],
@@ -106,13 +108,13 @@ fn in_any_checkout(
 ) -> (Vec<FileEdit>, usize) {
     let total = acts.len();
     let mut checkouts = Checkouts::of(repo);
-    let locate = |act: Held<Act>| {
+    let locate = |act: Occurrence<Act>| {
         let is_this_path = spellings.contains(act.item.edit()?.0);
         let elsewhere =
             names.iter().filter_map(|name| checkouts.of_edit(&act.item, name)).max_by_key(|(_, kinship)| *kinship);
         Some((if is_this_path { (PathKey::of(&repo.top), Kinship::This) } else { elsewhere? }, act))
     };
-    let located: Vec<((PathKey, Kinship), Held<Act>)> = acts.into_iter().filter_map(locate).collect();
+    let located: Vec<((PathKey, Kinship), Occurrence<Act>)> = acts.into_iter().filter_map(locate).collect();
     let mut vouched: HashMap<PathKey, Option<bool>> = HashMap::new();
     for ((top, _), _) in
         located.iter().filter(|((_, kinship), _)| matches!(kinship, Kinship::Unknown | Kinship::SameName))
@@ -122,7 +124,7 @@ fn in_any_checkout(
         vouched.entry(top.clone()).or_insert_with(|| known.vouch_for(edits));
     }
 
-    let admit = |((top, kinship), act): ((PathKey, Kinship), Held<Act>)| {
+    let admit = |((top, kinship), act): ((PathKey, Kinship), Occurrence<Act>)| {
         let (reason, is_certain) = match (kinship, vouched.get(&top).copied().flatten()) {
             (Kinship::Foreign, _) | (Kinship::Unknown, None) => return None,
             (Kinship::Same | Kinship::This, _) => (None, true),
@@ -140,10 +142,10 @@ fn in_any_checkout(
 }
 
 /// Newest first.
-pub fn explain_file(store: &Store, target: &FileTarget) -> Answer {
+pub fn explain_file(store: &Logs, target: &FileTarget) -> Answer {
     let (edits, namesakes) = target.edits(store, None);
     let size = |edit: &FileEdit| {
-        edit.act.item.edit().map_or(0, |(_, edit)| edit.changes.iter().map(|change| change.new.len() + 1).sum())
+        edit.act.item.edit().map_or(0, |(_, edit)| edit.replacements.iter().map(|change| change.new.len() + 1).sum())
     };
     let leads: Vec<Lead> = edits.iter().map(|edit| Lead { act: &edit.act, weight: size(edit), focus: None }).collect();
     let mut matches: Vec<_> = story::turns(store, &leads)

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use anyhow::{Context, Result, bail};
 
+use super::Logs;
 use super::acts::SHORT_HASH;
 use super::by_commit;
 use super::by_file::{FileEdit, FileTarget};
@@ -15,7 +16,6 @@ use crate::basics::file;
 use crate::basics::git::{Commit, Repo};
 use crate::basics::text;
 use crate::basics::time::DAY;
-use crate::store::Store;
 
 /// The lines on each side that tell one `}` or `return err` from another.
 const NEIGHBOURS: usize = 3;
@@ -45,7 +45,7 @@ struct Candidate<'e> {
 }
 
 /// Also gives the text of the line.
-pub fn explain_line(store: &Store, target: &FileTarget, number: usize) -> Result<(Answer, String)> {
+pub fn explain_line(store: &Logs, target: &FileTarget, number: usize) -> Result<(Answer, String)> {
     let FileTarget::Existing { path, repo, .. } = target else {
         bail!("a line number needs the file itself, which is not here. Leave the number out to see all its edits");
     };
@@ -108,7 +108,7 @@ impl Line {
     }
 }
 
-fn written_by(store: &Store, best: &Candidate, text: &str, commit: Option<&Commit>, neighbours: usize) -> Vec<Match> {
+fn written_by(store: &Logs, best: &Candidate, text: &str, commit: Option<&Commit>, neighbours: usize) -> Vec<Match> {
     let age = commit.zip(best.edit.act.time).map_or(0, |(commit, time)| commit.authored.since(time));
     let details = [
         Some(format!("its edit wrote {}this line", if best.is_whole { "" } else { "part of " })),
@@ -125,7 +125,7 @@ fn written_by(store: &Store, best: &Candidate, text: &str, commit: Option<&Commi
 }
 
 /// A change made through the shell leaves no edit, but the session that committed it may still be known.
-fn committed_by(store: &Store, repo: &Repo, commit: &Commit) -> Option<Match> {
+fn committed_by(store: &Logs, repo: &Repo, commit: &Commit) -> Option<Match> {
     let caveat = Evidence {
         kind: "no_edit",
         detail: "no recorded edit wrote this line; it may come from a shell command or from you".into(),

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use super::acts::Act;
 use super::lines::{self, EditLines, FEW_LINES, squeeze};
-use crate::agent::claude::Edit;
 use crate::basics::git::Repo;
 use crate::basics::path::{self, PathKey};
+use crate::model::Edit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kinship {

@@ -5,7 +5,7 @@ use super::acts::{Act, Deed, SHORT_HASH};
 use super::checkouts::{Checkouts, Kinship};
 use crate::basics::git::Commit;
 use crate::basics::time::MINUTE;
-use crate::store::Held;
+use crate::store::Occurrence;
 
 /// git rounds its times down to the second.
 pub const CLOCK_SLACK: i64 = 2000;
@@ -14,7 +14,7 @@ const LONGEST_COMMAND: i64 = 10 * MINUTE;
 const SHORTEST_SUBJECT: usize = 16;
 
 pub struct Committing<'a> {
-    pub act: &'a Held<Act>,
+    pub act: &'a Occurrence<Act>,
     pub printed_hash: bool,
     /// False for an amend or a rebase of a commit that was first made at another time.
     pub is_first_version: bool,
@@ -22,7 +22,7 @@ pub struct Committing<'a> {
 }
 
 pub fn recognise<'a>(
-    act: &'a Held<Act>,
+    act: &'a Occurrence<Act>,
     commit: &Commit,
     wrote_some: bool,
     checkouts: &mut Checkouts,

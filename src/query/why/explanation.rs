@@ -6,10 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::story::Lead;
-use crate::agent::claude as log;
-use crate::agent::claude::{DiffLine, Injection, Outcome};
 use crate::basics::text::{self, pattern};
-use crate::query::transcript::{Body, Entry};
+use crate::model::{Body, DiffLine, Entry, Outcome, Plan};
 
 /// In bytes. A longer paragraph is taken a line at a time.
 const LONGEST_PASSAGE: usize = 900;
@@ -130,7 +128,7 @@ pub fn choose(scene: &Scene) -> Option<String> {
 
 /// The title of a plan and its opening paragraph, which is where plans give their motive.
 pub fn summary_of_plan(plan: &str) -> String {
-    let title = log::gist(Injection::Plan, plan);
+    let title = Plan::title_of(plan);
     passages(plan)
         .into_iter()
         .find(|opening| opening != title)

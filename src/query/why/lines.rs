@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::agent::claude::{DiffLine, Edit};
 use crate::basics::text;
+use crate::model::{DiffLine, Edit};
 
 /// A line this long seldom occurs in two places by chance.
 const DISTINCTIVE: usize = 16;
@@ -55,7 +55,7 @@ impl EditLines {
             }
             seen.insert(text);
         }
-        let changes = edit.changes.iter().filter(|_| edit.patch.is_empty());
+        let changes = edit.replacements.iter().filter(|_| edit.patch.is_empty());
         let ends = changes.flat_map(|change| {
             let (old, new) = (change.old.lines(), change.new.lines());
             [old.clone().next().zip(new.clone().next()), old.last().zip(new.last())]
@@ -95,7 +95,7 @@ impl EditLines {
 
 /// A `Write` with no patch, which repeats lines that an earlier edit may have had the reason for.
 pub fn is_rewrite(edit: &Edit) -> bool {
-    edit.patch.is_empty() && edit.changes.iter().all(|change| change.old.is_empty())
+    edit.patch.is_empty() && edit.replacements.iter().all(|change| change.old.is_empty())
 }
 
 /// Lines run together, with the places where a formatter might break them. Commas come and go with the breaks.
@@ -134,9 +134,8 @@ mod tests {
     use super::*;
 
     fn edit(old: &str, new: &str) -> EditLines {
-        let mut edit = Edit { path: "a".into(), changes: vec![Default::default()], patch: Vec::new() };
-        (edit.changes[0].old, edit.changes[0].new) = (old.into(), new.into());
-        EditLines::of(&edit)
+        let replacements = vec![crate::model::Replacement { old: old.into(), new: new.into() }];
+        EditLines::of(&Edit { replacements, ..Edit::default() })
     }
 
     #[test]

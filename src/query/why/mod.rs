@@ -9,16 +9,29 @@ mod checkouts;
 mod committing;
 mod explanation;
 mod lines;
+mod question;
 mod story;
 
-pub use by_commit::explain_commit;
-pub use by_file::{FileTarget, explain_file};
-pub use by_line::explain_line;
+pub use question::{Labelled, Target, WhyMatch, WhyRequest, WhyResponse, why};
 use story::Story;
 
-use crate::agent::claude::DiffLine;
 use crate::basics::time::Time;
-use crate::store::{Selection, Store};
+use crate::model::DiffLine;
+use crate::store::{Run, Selection, SessionKey, Store};
+
+/// The store that is asked, and the run that its reads report to.
+pub struct Logs<'a> {
+    store: &'a Store,
+    run: &'a Run,
+}
+
+impl std::ops::Deref for Logs<'_> {
+    type Target = Store;
+
+    fn deref(&self) -> &Store {
+        self.store
+    }
+}
 
 #[derive(Default)]
 pub struct Answer {
@@ -29,15 +42,14 @@ pub struct Answer {
 
 impl Answer {
     /// Applied last: leaving a session out must not hand its lines to another.
-    pub fn select(&mut self, store: &Store, selection: &Selection) {
-        let admitted = store.admitted(selection, self.matches.iter().map(|found| found.session));
-        self.matches.retain(|found| admitted[found.session] && selection.range.contains(found.time));
+    fn select(&mut self, store: &Logs, selection: &Selection) {
+        let admitted = store.admitted(store.run, selection, self.matches.iter().map(|found| found.session));
+        self.matches.retain(|found| admitted.contains(&found.session) && selection.range.contains(found.time));
     }
 }
 
 pub struct Match {
-    /// An index into the store's sessions.
-    pub session: usize,
+    pub session: SessionKey,
     pub time: Option<Time>,
     pub branch: Option<String>,
     pub story: Story,

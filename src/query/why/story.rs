@@ -9,16 +9,14 @@ use rayon::prelude::*;
 use super::acts::Act;
 use super::assent;
 use super::explanation::{self, Scene};
-use super::{Evidence, Match};
-use crate::agent::claude as log;
-use crate::agent::claude::{Injection, Outcome, Typed};
-use crate::query::transcript::{self, Body, Entry, Start, Transcript};
-use crate::store::{Held, Place, Store};
+use super::{Evidence, Logs, Match};
+use crate::model::{Body, Conversation, Detail, Entry, InputKind, Outcome, Plan, SubagentStart, turn};
+use crate::store::{FileKey, LogFile, Occurrence, SessionKey};
 
 #[derive(Default)]
 pub struct Story {
     /// Where `show` finds the turn.
-    pub file: usize,
+    pub file: Option<FileKey>,
     pub line: u64,
     pub project: Option<String>,
     /// The request before a terse one.
@@ -38,7 +36,7 @@ pub struct Decision {
 
 /// An act that bears on the question.
 pub struct Lead<'a> {
-    pub act: &'a Held<Act>,
+    pub act: &'a Occurrence<Act>,
     pub weight: usize,
     /// The line that was asked about.
     pub focus: Option<&'a str>,
@@ -48,13 +46,13 @@ pub struct Turn<'a> {
     /// Indexes into the leads, heaviest first.
     pub leads: Vec<usize>,
     pub weight: usize,
-    main: &'a Held<Act>,
+    main: &'a Occurrence<Act>,
     story: Story,
 }
 
 impl Turn<'_> {
     pub fn into_match(self, is_strong: bool, evidence: Vec<Evidence>) -> Match {
-        let Held { session, time, item: act, .. } = self.main;
+        let Occurrence { session, time, item: act, .. } = self.main;
         let edit = act.edit().map(|(_, edit)| (edit.path.clone(), edit.diff()));
         Match {
             session: *session,
@@ -69,14 +67,14 @@ impl Turn<'_> {
 }
 
 /// Groups `leads` by the turn that they belong to, and tells each turn's story.
-pub fn turns<'a>(store: &Store, leads: &[Lead<'a>]) -> Vec<Turn<'a>> {
-    let mut by_session: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+pub fn turns<'a>(store: &Logs, leads: &[Lead<'a>]) -> Vec<Turn<'a>> {
+    let mut by_session: BTreeMap<SessionKey, Vec<usize>> = BTreeMap::new();
     leads.iter().enumerate().for_each(|(index, lead)| by_session.entry(lead.act.session).or_default().push(index));
-    let of_session = |(session, indexes): (usize, Vec<usize>)| {
-        let transcript = transcript::load_speech(store, Place { session, file: 0, line: None });
+    let of_session = |(session, indexes): (SessionKey, Vec<usize>)| {
+        let transcript = speech(store, store[session].first_file());
         let mut by_turn: BTreeMap<Option<usize>, Vec<(usize, usize)>> = BTreeMap::new();
         for index in indexes {
-            let at = position(&transcript, leads[index].act);
+            let at = position(store, &transcript, leads[index].act);
             by_turn.entry(asks(&transcript.entries, at).next()).or_default().push((index, at));
         }
         let turn = |mut group: Vec<(usize, usize)>| {
@@ -96,43 +94,45 @@ pub fn turns<'a>(store: &Store, leads: &[Lead<'a>]) -> Vec<Turn<'a>> {
 }
 
 /// The entry of the main thread that stands for `act`: its own call, or the one that started its subagent.
-fn position(transcript: &Transcript, held: &Held<Act>) -> usize {
+fn position(store: &Logs, transcript: &Conversation, held: &Occurrence<Act>) -> usize {
+    let is_in_first_file = held.item.file == store[held.session].first_file().key;
     let (entries, act) = (&transcript.entries, &held.item);
     let inline_start = transcript
-        .inline
+        .inline_subagents
         .iter()
         .find(|thread| thread.iter().any(|entry| entry.line == act.line))
         .map(|thread| thread[0].line);
     let started_it = |entry: &Entry| {
-        entry.call().is_some_and(|call| match (&act.within_call, call.subagent) {
+        entry.call().is_some_and(|call| match (&act.within_call, &call.subagent) {
             (Some(id), _) => call.id == *id,
-            (None, Some(Start { file, line })) => file == act.file && (file > 0 || Some(line) == inline_start),
+            (None, Some(SubagentStart { subagent: None, line })) => is_in_first_file && Some(*line) == inline_start,
+            (None, Some(SubagentStart { subagent, .. })) => *subagent == store[act.file].subagent,
             (None, None) => false,
         })
     };
-    entries.iter().position(started_it).unwrap_or_else(|| match act.file {
-        0 => transcript::position(entries, act.line),
-        _ => entries.iter().rposition(|entry| entry.time <= held.time).unwrap_or(0),
+    entries.iter().position(started_it).unwrap_or_else(|| match is_in_first_file {
+        true => turn::entry_at(entries, act.line),
+        false => entries.iter().rposition(|entry| entry.time <= held.time).unwrap_or(0),
     })
 }
 
 /// The entries up to `at` that set the assistant to work, latest first. `/clear` and `/model` do not.
 fn asks<E: Borrow<Entry>>(entries: &[E], at: usize) -> impl Iterator<Item = usize> {
     (0..entries.len().min(at + 1)).rev().filter(move |&index| match &entries[index].borrow().body {
-        Body::Typed(Typed::SlashCommand, _) => {
+        Body::Input(InputKind::SlashCommand, _) => {
             index == at
                 || matches!(entries[index + 1].borrow().body, Body::Reply(_) | Body::Thinking(_) | Body::Call(_))
         }
-        Body::Typed(how, _) => *how != Typed::ShellCommand,
-        Body::Injected(Injection::Plan, _) => true,
+        Body::Input(how, _) => *how != InputKind::ShellCommand,
+        Body::Plan(_) => true,
         _ => false,
     })
 }
 
 fn words(entry: &Entry) -> Option<&str> {
     match &entry.body {
-        Body::Typed(_, words) if words.is_empty() => Some("(an image)"),
-        Body::Typed(_, words) => Some(words),
+        Body::Input(_, words) if words.is_empty() => Some("(an image)"),
+        Body::Input(_, words) => Some(words),
         _ => None,
     }
 }
@@ -142,9 +142,9 @@ fn words(entry: &Entry) -> Option<&str> {
 fn without_rewound(entries: &[Entry], at: usize) -> (Vec<&Entry>, usize) {
     let mut live: Vec<&Entry> = Vec::new();
     for entry in &entries[..=at] {
-        if let Body::Rewind(to) = entry.body {
+        if let Body::Rewind { replaced: to } = entry.body {
             live.truncate(
-                live.iter().rposition(|earlier| earlier.starts_a_turn() && earlier.time == to).unwrap_or(live.len()),
+                live.iter().rposition(|earlier| turn::starts_with(earlier) && earlier.time == to).unwrap_or(live.len()),
             );
         }
         live.push(entry);
@@ -154,11 +154,12 @@ fn without_rewound(entries: &[Entry], at: usize) -> (Vec<&Entry>, usize) {
     (live, position)
 }
 
-fn tell(store: &Store, transcript: &Transcript, at: usize, lead: &Lead) -> Story {
-    let Held { session, item: act, .. } = lead.act;
-    let project = transcript.facts.heading.project.clone();
+fn tell(store: &Logs, transcript: &Conversation, at: usize, lead: &Lead) -> Story {
+    let Occurrence { session, item: act, .. } = lead.act;
+    let project = transcript.facts.project.clone();
+    let is_in_first_file = act.file == store[*session].first_file().key;
     let Some(anchor) = transcript.entries.get(at) else {
-        return Story { file: act.file, line: act.line, project, ..Story::default() };
+        return Story { file: Some(act.file), line: act.line, project, ..Story::default() };
     };
     let (entries, at) = without_rewound(&transcript.entries, at);
     let said = |index: usize| words(entries[index]);
@@ -177,11 +178,12 @@ fn tell(store: &Store, transcript: &Transcript, at: usize, lead: &Lead) -> Story
     let plan = planned_at.and_then(|index| Some((accepted_plan(entries[index])?, index >= start)));
     // A plan that was accepted after the go-ahead replaces the proposal.
     let approves_proposal = |&index: &usize| Some(index) > planned_at && !said(index).is_some_and(assent::is_nudge);
-    let end = (at + 1..entries.len()).find(|&index| entries[index].starts_a_turn() && !is_mid_turn(entries[index]));
-    let in_own_file =
-        (act.file > 0).then(|| transcript::load_speech(store, Place { session: *session, file: act.file, line: None }));
-    let inline =
-        transcript.inline.iter().find(|thread| thread.iter().any(|entry| act.file == 0 && entry.line == act.line));
+    let end = (at + 1..entries.len()).find(|&index| turn::starts_with(entries[index]) && !is_mid_turn(entries[index]));
+    let in_own_file = (!is_in_first_file).then(|| speech(store, &store[act.file]));
+    let inline = transcript
+        .inline_subagents
+        .iter()
+        .find(|thread| thread.iter().any(|entry| is_in_first_file && entry.line == act.line));
     let scene = Scene {
         entries: &entries[start..end.unwrap_or(entries.len())],
         at: at - start,
@@ -194,10 +196,10 @@ fn tell(store: &Store, transcript: &Transcript, at: usize, lead: &Lead) -> Story
         lead,
     };
     let text_at = |index: Option<usize>| said(index?).map(String::from);
-    let asked = text_at(request).or_else(|| request_behind_plan(store, plan?.0));
+    let asked = text_at(request).or_else(|| request_behind_plan(store, entries[planned_at?]));
     Story {
-        file: 0,
-        line: if act.file > 0 || act.is_by_subagent { anchor.line } else { act.line },
+        file: None,
+        line: if !is_in_first_file || act.is_by_subagent { anchor.line } else { act.line },
         project,
         earlier: text_at(earlier),
         approval: text_at(approval).filter(|_| asked.is_some()),
@@ -207,13 +209,17 @@ fn tell(store: &Store, transcript: &Transcript, at: usize, lead: &Lead) -> Story
     }
 }
 
+fn speech(store: &Logs, file: &LogFile) -> Conversation {
+    store.speech(store.run, file, Detail { thinking: true, ..Detail::default() })
+}
+
 fn is_mid_turn(entry: &Entry) -> bool {
-    matches!(entry.body, Body::Typed(Typed::MidTurn, _))
+    matches!(entry.body, Body::Input(InputKind::MidTurn, _))
 }
 
 fn accepted_plan(entry: &Entry) -> Option<&str> {
     match &entry.body {
-        Body::Injected(Injection::Plan, plan) => Some(plan),
+        Body::Plan(plan) => Some(&plan.text),
         Body::Call(call) if call.succeeded() => call.plan.as_deref(),
         _ => None,
     }
@@ -221,9 +227,11 @@ fn accepted_plan(entry: &Entry) -> Option<&str> {
 
 /// A session that starts with a plan has its request in the session that drew the plan up. Failing
 /// that, the plan's title is all that the person is known to have asked for.
-fn request_behind_plan(store: &Store, plan: &str) -> Option<String> {
+fn request_behind_plan(store: &Logs, entry: &Entry) -> Option<String> {
+    let plan = accepted_plan(entry)?;
     let asked = || {
-        let planning = transcript::load_speech(store, store.find(log::planning_session(plan)?).ok()?);
+        let Body::Plan(Plan { drawn_up_in: Some(id), .. }) = &entry.body else { return None };
+        let planning = speech(store, store[store.find_session(store.run, id).ok()?].first_file());
         let planned_at =
             planning.entries.iter().rposition(|entry| entry.call().is_some_and(|call| call.plan.is_some()))?;
         asks(&planning.entries, planned_at)
@@ -231,7 +239,7 @@ fn request_behind_plan(store: &Store, plan: &str) -> Option<String> {
             .find(|words| !assent::is_go_ahead(words))
             .map(String::from)
     };
-    asked().or_else(|| Some(log::gist(Injection::Plan, plan).to_owned()))
+    asked().or_else(|| Some(Plan::title_of(plan).to_owned()))
 }
 
 fn decisions(entry: &Entry) -> Vec<Decision> {

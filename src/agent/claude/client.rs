@@ -1,0 +1,58 @@
+//! Claude Code as a program: its names, its command line and its models' ids.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Claude;
+use super::layout::PROJECTS;
+use crate::agent::{Cleanup, Client, ModelKey, Names};
+use crate::basics::text::pattern;
+
+static NAMES: Names = Names {
+    id: "claude",
+    product: "Claude Code",
+    assistant: "Claude",
+    root_variable: "CLAUDE_CONFIG_DIR",
+    default_root: ".claude",
+    logs_folder: PROJECTS,
+};
+
+/// What Bedrock and Vertex put before a model's id, and the date, version and `[1m]` that can follow it.
+static WRAPPING: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x)
+          ^ (?: arn:[^/]*/ )? (?: [a-z-]+\. )? anthropic\.
+        | ^ (?: projects/.*/ )? publishers/anthropic/models/
+        | (?: -v[0-9]+ )? (?: [-@][0-9]{8} )? (?: -v[0-9]+ (?: :[0-9]+ )? )? (?: \[1m\] )? $",
+    )
+});
+
+impl Client for Claude {
+    fn names(&self) -> &'static Names {
+        &NAMES
+    }
+
+    fn resume_arguments(&self, id: &str) -> Vec<String> {
+        vec!["--resume".into(), id.into()]
+    }
+
+    fn price_table(&self) -> &'static str {
+        include_str!("prices.json")
+    }
+
+    fn model_key(&self, model: &str) -> ModelKey {
+        let model = model.trim().to_lowercase();
+        // Another vendor's `-v3` is part of its name.
+        let bare_id = if model.contains("claude") {
+            WRAPPING.replace_all(&model, "")
+        } else {
+            model.trim_end_matches("[1m]").into()
+        };
+        ModelKey { bare_id: bare_id.into_owned() }
+    }
+
+    fn cleanup(&self) -> Option<&dyn Cleanup> {
+        Some(self)
+    }
+}

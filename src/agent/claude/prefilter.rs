@@ -1,0 +1,70 @@
+//! Which lines can be skipped unparsed, for each thing that a query may want.
+//!
+//! Every name here comes from the module that interprets it, so that the two cannot drift apart.
+//! The property tests in `tests.rs` hold each prefilter to a plain read.
+
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::edit::EDIT_TOOLS;
+use super::kinds::{ASSISTANT, LABEL_TYPES, QUEUE_OPERATION, USER};
+use super::parts::OTHER_SOURCES;
+use super::tool::{ANSWER_KEYS, ANSWERED, PLAN_TOOLS, REFUSALS, SHELL_TOOLS, SUBAGENT_TOOLS};
+use crate::agent::{ToolTraffic, Topic, Want};
+use crate::basics::text::byte_pattern;
+use crate::jsonl::{ESCAPED_ASCII, Prefilter};
+
+pub fn for_want(want: &Want) -> Prefilter {
+    let is_irrelevant = match want.tool_traffic() {
+        ToolTraffic::All => |_: &[u8]| false,
+        ToolTraffic::Calls => |line: &[u8]| ordinary_traffic(line) == Some(Traffic::Result),
+        ToolTraffic::None => |line: &[u8]| ordinary_traffic(line).is_some(),
+    };
+    Prefilter { sieve: want.needles(names_for).into_sieve(), is_irrelevant }
+}
+
+/// A line with `topic` holds one of these as a whole JSON string.
+fn names_for(topic: Topic) -> Vec<&'static str> {
+    match topic {
+        // These are roles as well as types, so a line that has lost either one is still seen, and its drift reported.
+        Topic::Messages => vec![USER, ASSISTANT],
+        Topic::Replies => vec![ASSISTANT],
+        Topic::Labels => LABEL_TYPES.to_vec(),
+        Topic::Conversation => [&[USER, ASSISTANT, QUEUE_OPERATION][..], &OTHER_SOURCES].concat(),
+        Topic::Edits => EDIT_TOOLS.to_vec(),
+        Topic::ShellCalls => SHELL_TOOLS.to_vec(),
+    }
+}
+
+/// The two kinds of line that make up most of a log.
+#[derive(PartialEq)]
+enum Traffic {
+    Call,
+    Result,
+}
+
+/// Anything that could make a line more than one ordinary call or result. Such a line has just one
+/// of these marks, which is its own `message`. A second `message` is another record, glued on.
+static MARKS: LazyLock<Regex> = LazyLock::new(|| {
+    let names = [&[QUEUE_OPERATION][..], &OTHER_SOURCES, &LABEL_TYPES, &ANSWER_KEYS, &PLAN_TOOLS, &SUBAGENT_TOOLS];
+    let mut marks: Vec<String> = names.concat().iter().map(|name| format!("\"{name}\"")).collect();
+    marks.extend(ANSWERED.iter().chain(&REFUSALS).map(|phrase| regex::escape(phrase)));
+    marks.push(r#""(?:message|text|thinking)"[ \t\r]*:"#.into());
+    marks.push(ESCAPED_ASCII.into());
+    byte_pattern(&marks.join("|"))
+});
+
+static TOOL_BLOCK: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r#""type"[ \t\r]*:[ \t\r]*"tool_(?:use|result)""#));
+
+/// Whether `line` is one ordinary tool call or result and nothing else.
+fn ordinary_traffic(line: &[u8]) -> Option<Traffic> {
+    let mut marks = MARKS.find_iter(line);
+    let message = marks.next().filter(|mark| mark.as_bytes().starts_with(b"\"message"))?;
+    // The block must follow `message`, or it could be in a stub that a record of words is glued to.
+    let block = TOOL_BLOCK.find(&line[message.end()..])?;
+    if marks.next().is_some() {
+        return None;
+    }
+    Some(if block.as_bytes().ends_with(b"use\"") { Traffic::Call } else { Traffic::Result })
+}

@@ -1,0 +1,156 @@
+//! What the rest of cclog asks of an agent.
+
+use std::path::{Path, PathBuf};
+
+use super::want::Want;
+use crate::basics::problems::Problems;
+use crate::jsonl::Prefilter;
+use crate::model::Event;
+
+/// A coding agent: where it keeps its logs, how it writes them, and how it is run.
+pub trait Agent: Layout + Format + Client + Sync {}
+
+/// Where an agent keeps its logs.
+pub trait Layout {
+    /// The folders that are roots for someone who has set no variable of the agent's.
+    fn usual_roots(&self, home: &Home, problems: &Problems) -> Vec<UsualRoot>;
+
+    /// Where [`Layout::usual_roots`] looks, for a message that says that nothing was found.
+    fn usual_places(&self, home: &Home) -> Vec<PathBuf>;
+
+    /// The root that `folder` is, or whose folder of logs it is.
+    fn root_at(&self, folder: &Path) -> Option<PathBuf>;
+
+    /// The root that the transcript `file` lies in.
+    fn root_holding(&self, file: &Path) -> Option<PathBuf>;
+
+    /// Every transcript below `root`.
+    fn transcripts(&self, root: &Path, problems: &Problems) -> Vec<FoundTranscript>;
+
+    /// The id of the session that the user means by naming `file`, which lies in no known root.
+    fn session_id_of(&self, file: &Path) -> String;
+
+    /// The transcripts of the subagents that belong with such a file.
+    fn subagents_beside(&self, file: &Path, problems: &Problems) -> Vec<FoundTranscript>;
+
+    /// Where in `root` the client would look for `file`, a main transcript of a session in `project`.
+    fn place_for(&self, root: &Path, project: &str, file: &Path) -> PathBuf;
+
+    /// The tool outputs that were too large for `transcript`, and that the client saved beside it.
+    fn saved_outputs(&self, transcript: &Path) -> Vec<PathBuf>;
+
+    /// Whether `path` has the name or the place of a log, so that cclog must not write there.
+    fn is_log(&self, path: &Path) -> bool;
+}
+
+/// How an agent writes its records.
+pub trait Format {
+    /// A decoder for the start of a file.
+    fn decoder(&self) -> Box<dyn Decoder>;
+
+    /// A prefilter that passes at least the lines that could hold what is wanted.
+    fn prefilter(&self, want: &Want) -> Prefilter;
+
+    /// Whether an object on a damaged line is a record. See [`crate::jsonl::Consumer::is_record`].
+    fn is_record(&self, object: &str, before: &str) -> bool;
+
+    /// A few words on a type of event. It is `None` for a type that cclog does not know.
+    fn describe_type(&self, name: &str) -> Option<&'static str>;
+}
+
+/// Turns the records of one file into events. It holds whatever earlier lines say about later ones.
+pub trait Decoder: Send {
+    /// Gives `visit` the event in `json`, which is lent because it is too large to move about.
+    /// It is false unless `json` is exactly one JSON object.
+    fn decode(&mut self, json: &str, line: u64, visit: &mut dyn FnMut(&dyn Event)) -> bool;
+}
+
+/// The agent as a program that people run and pay for.
+pub trait Client {
+    fn names(&self) -> &'static Names;
+
+    /// The arguments that make the program go on with the session `id`.
+    fn resume_arguments(&self, id: &str) -> Vec<String>;
+
+    /// The list prices of its models, as JSON in the form that `query/usage/prices.rs` reads.
+    fn price_table(&self) -> &'static str;
+
+    /// How the price table knows the model that a log calls `model`.
+    fn model_key(&self, model: &str) -> ModelKey;
+
+    /// Its cleanup of old logs, if it has one.
+    fn cleanup(&self) -> Option<&dyn Cleanup>;
+}
+
+/// A client's habit of deleting old logs, which `doctor` warns of and `archive` gets round.
+pub trait Cleanup {
+    /// For how many days after its last change the client keeps `transcript`. It is `None` if that is for ever.
+    fn days_kept(&self, root: &Path, transcript: &Path, problems: &Problems) -> Option<i64>;
+
+    /// What the user can do to keep logs for longer, as the end of a sentence.
+    fn advice(&self) -> &'static str;
+
+    /// Every file below `root` that belongs to a session.
+    fn files_at_risk(&self, root: &Path, problems: &Problems) -> Vec<PathBuf>;
+
+    /// The name of something in `folder` that suggests that the client uses it.
+    fn sign_of_use(&self, folder: &Path) -> Option<&'static str>;
+}
+
+/// What an agent and its parts are called.
+#[derive(Debug, PartialEq)]
+pub struct Names {
+    /// Its name in JSON and in flags, which is also the name of its program.
+    pub id: &'static str,
+    /// Its name in a sentence.
+    pub product: &'static str,
+    /// The name over the assistant's words in a conversation.
+    pub assistant: &'static str,
+    /// The environment variable that tells it where its root is.
+    pub root_variable: &'static str,
+    /// The folder in the home folder that is its root without that variable.
+    pub default_root: &'static str,
+    /// The folder in a root that holds the logs.
+    pub logs_folder: &'static str,
+}
+
+/// The home folder in which to look for roots.
+pub struct Home {
+    pub folder: PathBuf,
+    /// The folder for programs' settings, which is `.config` there unless a variable says otherwise.
+    pub config_folder: PathBuf,
+}
+
+/// A root that was found by looking in the usual places.
+pub struct UsualRoot {
+    pub folder: PathBuf,
+    pub source: RootSource,
+}
+
+/// How a root was found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RootSource {
+    /// The agent's own variable names it, so this is where the client writes now.
+    AgentVariable,
+    /// `CCLOG_ROOTS` names it.
+    RootsVariable,
+    Home,
+    Xdg,
+    Flag,
+}
+
+/// A transcript, and the session that it belongs to.
+#[derive(Debug, PartialEq)]
+pub struct FoundTranscript {
+    pub path: PathBuf,
+    pub session: String,
+    /// The subagent's id. It is `None` for a main transcript.
+    pub subagent: Option<String>,
+}
+
+/// A model's id as a price table has it.
+#[derive(Debug, PartialEq)]
+pub struct ModelKey {
+    /// The id in lower case, without a date or a cloud's wrapping.
+    pub bare_id: String,
+}

@@ -1,0 +1,29 @@
+//! Listing the files below a folder of logs.
+
+use std::path::Path;
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::basics::problems::Problems;
+
+/// Every file below `folder`, following links. What cannot be listed is reported, and the rest is still given.
+pub fn files_below(folder: &Path, problems: &Problems) -> Vec<DirEntry> {
+    let mut files = Vec::new();
+    if !folder.exists() {
+        return files;
+    }
+    for entry in WalkDir::new(folder).follow_links(true) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => files.push(entry),
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(folder).to_owned();
+                // A loop of links has no I/O error, and hides nothing: its files are reached the direct way.
+                if let Some(cause) = error.into_io_error() {
+                    problems.could_not_read(&path, cause);
+                }
+            }
+        }
+    }
+    files
+}

@@ -1,0 +1,85 @@
+//! What a query wants from a log. Each agent turns that into a prefilter of its own.
+
+use std::sync::OnceLock;
+
+use super::{ALL, Agent};
+use crate::jsonl::{Needles, Prefilter};
+
+/// A kind of thing that events hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Topic {
+    /// The events for which `is_message` is true.
+    Messages,
+    /// The events that report an API reply.
+    Replies,
+    Labels,
+    /// The events that have parts, or that are steps of the input queue.
+    Conversation,
+    /// The calls that edit files, and the results that record edits of their own.
+    Edits,
+    /// The calls that run a shell command.
+    ShellCalls,
+}
+
+/// Which ordinary tool calls and results are wanted. They are most of a log.
+///
+/// A call that holds a plan or a subagent's task is not ordinary, and nor is a result that holds the person's words.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ToolTraffic {
+    #[default]
+    All,
+    /// Calls, and of the results only those that record edits of their own.
+    Calls,
+    None,
+}
+
+/// The lines that a query needs parsed: those with any of some topics or words. It may be given others too.
+#[derive(Default)]
+pub struct Want {
+    topics: Vec<Topic>,
+    words: Vec<String>,
+    tool_traffic: ToolTraffic,
+    /// Each agent's prefilter is compiled when it is first needed.
+    prefilters: [OnceLock<Prefilter>; ALL.len()],
+}
+
+impl Want {
+    /// Wants the events that hold any of `topics`.
+    pub fn topics(topics: &[Topic]) -> Want {
+        Want { topics: topics.to_vec(), ..Want::default() }
+    }
+
+    /// Wants the events whose text holds any of `words`, in any case or width. With no words, it wants every event.
+    pub fn words(words: &[String]) -> Want {
+        Want { words: words.to_vec(), ..Want::default() }
+    }
+
+    pub fn with_tool_traffic(self, tool_traffic: ToolTraffic) -> Want {
+        Want { tool_traffic, ..self }
+    }
+
+    pub(super) fn tool_traffic(&self) -> ToolTraffic {
+        self.tool_traffic
+    }
+
+    /// The needles for the words, and for each topic the names that `names_for` gives.
+    pub(super) fn needles(&self, names_for: impl Fn(Topic) -> Vec<&'static str>) -> Needles {
+        let mut needles = Needles::default();
+        if self.topics.is_empty() && self.words.is_empty() {
+            needles.add_every_line();
+        }
+        for &topic in &self.topics {
+            needles.add_names(&names_for(topic));
+        }
+        for word in &self.words {
+            needles.add_word(word);
+        }
+        needles
+    }
+
+    /// The prefilter of the agent at `position` in [`ALL`].
+    pub(super) fn prefilter(&self, position: usize) -> &Prefilter {
+        let agent: &dyn Agent = ALL[position];
+        self.prefilters[position].get_or_init(|| agent.prefilter(self))
+    }
+}

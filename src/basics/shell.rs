@@ -1,0 +1,123 @@
+//! Commands written out for the user to paste into their shell.
+
+use std::path::Path;
+
+use super::text;
+
+/// A family of shells that quote words in the same way.
+#[derive(Clone, Copy)]
+pub enum Shell {
+    Posix,
+    PowerShell,
+}
+
+/// A program to start, and the surroundings to start it in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Launch {
+    pub folder: Option<String>,
+    pub variable: Option<Variable>,
+    pub program: &'static str,
+    pub arguments: Vec<String>,
+}
+
+/// A change to one environment variable. With no value, the variable is removed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Variable {
+    pub name: &'static str,
+    pub value: Option<String>,
+}
+
+impl Shell {
+    /// The shell that people use on this system.
+    pub const HOST: Shell = if cfg!(windows) { Shell::PowerShell } else { Shell::Posix };
+
+    /// One line that carries out `launch`.
+    pub fn launch(self, launch: &Launch) -> String {
+        let mut line = String::new();
+        if let Some(folder) = &launch.folder {
+            line += &self.change_folder(folder);
+        }
+        if let Some(variable) = &launch.variable {
+            line += &self.set(variable);
+        }
+        line += launch.program;
+        for argument in &launch.arguments {
+            let is_plain = argument.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
+            line.push(' ');
+            line += &if is_plain { argument.clone() } else { self.quote(argument) };
+        }
+        line
+    }
+
+    /// One line that copies `file` to `target`, without replacing a file that is there.
+    pub fn copy(self, file: &str, target: &str) -> String {
+        let folder = self.quote(&Path::new(target).parent().unwrap_or(Path::new(target)).to_string_lossy());
+        let (file, target) = (self.quote(file), self.quote(target));
+        match self {
+            Shell::Posix => format!("mkdir -p {folder} && cp -i {file} {target}"),
+            // A client's cleanup goes by modification time, which Windows keeps on a copy.
+            Shell::PowerShell => format!(
+                "$null = [IO.Directory]::CreateDirectory({folder}); [IO.File]::Copy({file}, {target}); \
+                 [IO.File]::SetLastWriteTime({target}, (Get-Date))"
+            ),
+        }
+    }
+
+    fn change_folder(self, folder: &str) -> String {
+        match self {
+            Shell::Posix if folder.starts_with('-') => format!("cd -- {} && ", self.quote(folder)),
+            Shell::Posix => format!("cd {} && ", self.quote(folder)),
+            Shell::PowerShell => format!("cd -LiteralPath {} -ErrorAction Stop; ", self.quote(folder)),
+        }
+    }
+
+    fn set(self, Variable { name, value }: &Variable) -> String {
+        match (self, value) {
+            (Shell::Posix, Some(value)) => format!("{name}={} ", self.quote(value)),
+            (Shell::Posix, None) => format!("env -u {name} "),
+            (Shell::PowerShell, Some(value)) => format!("$env:{name} = {}; ", self.quote(value)),
+            (Shell::PowerShell, None) => format!("$env:{name} = $null; "),
+        }
+    }
+
+    fn quote(self, word: &str) -> String {
+        let word = text::clean(word).replace(['\n', '\t'], " ");
+        if let Shell::Posix = self {
+            return shlex::try_quote(&word).unwrap_or_default().into_owned();
+        }
+        let mut quoted = String::from("'");
+        for c in word.chars() {
+            quoted.push(c);
+            // A quote is escaped by doubling it, and PowerShell ends a string at a curly one too.
+            if "'‘’‚‛".contains(c) {
+                quoted.push(c);
+            }
+        }
+        quoted + "'"
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn launch(folder: &str, value: Option<&str>) -> Launch {
+        let variable = Some(Variable { name: "LOGS", value: value.map(String::from) });
+        Launch { folder: Some(folder.into()), variable, program: "client", arguments: vec!["8a0a".into()] }
+    }
+
+    #[test]
+    fn a_folder_name_stays_one_word_in_a_posix_shell() {
+        let project = "/srv/it's $(here); `now`";
+        let command = Shell::Posix.launch(&launch(project, Some("/logs/a b")));
+        assert_eq!(shlex::split(&command).unwrap(), ["cd", project, "&&", "LOGS=/logs/a b", "client", "8a0a"]);
+    }
+
+    #[test]
+    fn powershell_doubles_every_kind_of_quote() {
+        assert_eq!(
+            Shell::PowerShell.launch(&launch(r"C:\経理 [新]\it's ’$x", None)),
+            r"cd -LiteralPath 'C:\経理 [新]\it''s ’’$x' -ErrorAction Stop; $env:LOGS = $null; client 8a0a"
+        );
+    }
+}

@@ -1,0 +1,21 @@
+//! JSON Lines as they are really found on disk: re-saved, half written or damaged.
+//!
+//! [`read`] hands each whole record to a [`Consumer`], and accounts for everything else.
+//! Nothing here knows what the records mean.
+
+mod chunks;
+mod json;
+mod reader;
+mod recover;
+mod shape;
+mod sieve;
+
+pub use chunks::LINE_LIMIT_MIB;
+pub use json::{Json, Members, mend_surrogates};
+pub use reader::{Consumer, Demand, LineReport, Position, Prefilter, read};
+pub(crate) use shape::object;
+pub use shape::{Lenient, Shape, read_record};
+pub use sieve::{ESCAPED_ASCII, Needles, Sieve};
+
+#[cfg(test)]
+mod tests;

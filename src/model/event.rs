@@ -1,0 +1,164 @@
+//! One record of a transcript, as every agent presents it.
+
+use std::borrow::Cow;
+
+use super::charge::Bill;
+use super::drift::Drift;
+use super::identity::{CallId, EventId, Identity};
+use super::part::Part;
+use super::queue::QueueStep;
+use crate::basics::time::Time;
+use crate::jsonl::Json;
+
+/// It stands for the type of a record or block that has none.
+pub const UNTYPED: &str = "(no type)";
+
+/// One record of a transcript. It borrows from the line that is being read, and decodes only what it is asked for.
+///
+/// The methods with a default are about things that not every agent's log has.
+pub trait Event {
+    /// The number of its line, counted from 1.
+    fn line(&self) -> u64;
+
+    fn time(&self) -> Option<Time>;
+
+    /// The record as it is written in the file.
+    fn source(&self) -> &str;
+
+    /// The name under which `types` counts it, which is [`UNTYPED`] if the record has no type.
+    fn type_name(&self) -> Cow<'_, str>;
+
+    /// Whether it is part of the exchange between the person, the assistant and the tools, and not bookkeeping.
+    fn is_message(&self) -> bool;
+
+    fn is_by_subagent(&self) -> bool;
+
+    /// The working directory at the time.
+    fn cwd(&self) -> Option<Cow<'_, str>>;
+
+    /// The git branch at the time.
+    fn branch(&self) -> Option<Cow<'_, str>>;
+
+    fn client_version(&self) -> Option<Cow<'_, str>>;
+
+    fn identity(&self) -> Identity;
+
+    /// What it says about its session as a whole.
+    fn labels(&self) -> Vec<Label<'_>>;
+
+    /// Who wrote it, if it reached the model in the user's name.
+    fn author(&self) -> Option<Author>;
+
+    /// Who said and did what in it.
+    fn parts(&self) -> Vec<Part<'_>>;
+
+    /// The identity of the API reply that it reports. Several events can report one reply.
+    fn reply(&self) -> Option<Identity>;
+
+    /// What that reply was billed for.
+    fn bill(&self) -> Option<Bill<Cow<'_, str>>>;
+
+    /// Calls `found` for each field that cclog relies on and this event lacks.
+    fn check(&self, found: &mut dyn FnMut(Drift));
+
+    /// The types of its content blocks that cclog does not know.
+    fn unknown_blocks(&self) -> Vec<Cow<'_, str>>;
+
+    fn id(&self) -> Option<EventId> {
+        None
+    }
+
+    /// The event that it follows in the conversation.
+    fn parent(&self) -> Option<EventId> {
+        None
+    }
+
+    /// The id of the session that it was copied from, where the log names it.
+    fn forked_from(&self) -> Option<Cow<'_, str>> {
+        None
+    }
+
+    /// What it does to the queue of input that was typed while the assistant worked.
+    fn queue_step(&self) -> Option<QueueStep> {
+        None
+    }
+
+    /// Gives `visit` the subagent's event that this one repeats, with the call that started the subagent.
+    /// Where the subagent's own file is missing, this is the only copy. It is false if there is no such event.
+    fn visit_nested(&self, _visit: &mut dyn FnMut(&dyn Event, Option<CallId>)) -> bool {
+        false
+    }
+}
+
+impl dyn Event + '_ {
+    /// The size of the record, with its line end.
+    pub fn bytes(&self) -> u64 {
+        self.source().len() as u64 + 1
+    }
+
+    /// Whether the record has `ascii` anywhere.
+    pub fn mentions(&self, ascii: &str) -> bool {
+        self.source().contains(ascii) || (self.source().contains("\\u00") && self.all_text().contains(ascii))
+    }
+
+    /// Every string in the record, known field or not, each on a line after its key.
+    pub fn all_text(&self) -> String {
+        Json::parsed(self.source()).pairs_as_lines()
+    }
+}
+
+/// Something that an event says about its session as a whole.
+pub enum Label<'e> {
+    /// A title that the person set. An empty one takes the earlier one away.
+    CustomTitle(Cow<'e, str>),
+    GeneratedTitle(Cow<'e, str>),
+    /// A title for whichever session has the event `last_event`, which may be another one.
+    Summary {
+        text: Cow<'e, str>,
+        last_event: EventId,
+    },
+    /// The session goes on in another working directory.
+    MovedTo(Cow<'e, str>),
+}
+
+/// Who wrote something that reached the model in the user's name. Most of it is not by a person.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Author {
+    Human,
+    /// The person, with a slash command or a shell command.
+    Command,
+    /// The person, by stopping the assistant.
+    Interrupt,
+    /// A script that started the client.
+    Script,
+    Tool,
+    /// An agent that gave a subagent its task.
+    ParentAgent,
+    /// The client, or another session.
+    Client,
+}
+
+impl Author {
+    pub const ALL: [Author; 7] = [
+        Author::Human,
+        Author::Command,
+        Author::Interrupt,
+        Author::Script,
+        Author::Tool,
+        Author::ParentAgent,
+        Author::Client,
+    ];
+
+    /// The key under which `types` and `stats` count it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Author::Human => "human",
+            Author::Command => "command",
+            Author::Interrupt => "interrupt",
+            Author::Script => "scripted",
+            Author::Tool => "tool_result",
+            Author::ParentAgent => "subagent",
+            Author::Client => "injected",
+        }
+    }
+}

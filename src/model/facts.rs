@@ -1,0 +1,143 @@
+//! What a transcript says about its session: project, title, branch and times.
+
+use super::event::{Event, Label};
+use super::identity::{EventId, FastSet};
+use super::part::{Part, Plan};
+use crate::basics::text;
+use crate::basics::time::Time;
+
+/// A first prompt can be a pasted book. As a title it is cut to this many characters.
+const LONGEST_TITLE: usize = 1000;
+
+/// What a session is known by in a list.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Heading {
+    pub project: Option<String>,
+    pub title: Option<String>,
+}
+
+/// The facts of a session so far. Give it every event of the main transcript, in order.
+#[derive(Clone, Default)]
+pub struct SessionFacts {
+    /// The folder that the session last moved to, or else its first working directory.
+    pub project: Option<String>,
+    /// The last branch that it was on.
+    pub branch: Option<String>,
+    pub started: Option<Time>,
+    pub ended: Option<Time>,
+    pub has_conversation: bool,
+    titles: TitleCandidates,
+}
+
+/// Everything that could be a session's title, best first.
+#[derive(Clone, Default)]
+struct TitleCandidates {
+    custom: Option<String>,
+    generated: Option<String>,
+    /// Each is this session's only if its event is among `event_ids`.
+    summaries: Vec<(String, EventId)>,
+    event_ids: Vec<EventId>,
+    first_prompt: Option<String>,
+    first_task: Option<String>,
+    first_command: Option<String>,
+}
+
+impl SessionFacts {
+    pub fn see(&mut self, event: &dyn Event) {
+        self.see_place_and_time(event);
+        if let Some(branch) = event.branch()
+            && self.branch.as_deref() != Some(&branch)
+        {
+            self.branch = Some(branch.into_owned());
+        }
+        self.titles.see(event);
+    }
+
+    /// A quicker [`SessionFacts::see`], for a reader that needs neither the branch nor the title.
+    pub fn see_place_and_time(&mut self, event: &dyn Event) {
+        if self.project.is_none() {
+            self.project = event.cwd().map(String::from);
+        }
+        if event.is_message() {
+            self.has_conversation = true;
+            self.started = self.started.or(event.time());
+            self.ended = event.time().or(self.ended);
+            return;
+        }
+        for label in event.labels() {
+            if let Label::MovedTo(folder) = label {
+                self.project = Some(folder.into_owned());
+            }
+        }
+    }
+
+    pub fn title(&self) -> Option<String> {
+        self.titles.best()
+    }
+
+    pub fn heading(&self) -> Heading {
+        Heading { project: self.project.clone(), title: self.title() }
+    }
+
+    /// Whether only a label can change the heading from here on.
+    pub fn has_seen_the_opening(&self) -> bool {
+        self.project.is_some() && self.titles.first_prompt.is_some()
+    }
+
+    /// Whether the title depends on which events the session has, so that none may have been skipped.
+    pub fn title_rests_on_a_summary(&self) -> bool {
+        self.titles.custom.is_none() && self.titles.generated.is_none() && !self.titles.summaries.is_empty()
+    }
+}
+
+impl TitleCandidates {
+    fn see(&mut self, event: &dyn Event) {
+        for label in event.labels() {
+            match label {
+                Label::CustomTitle(title) => self.custom = as_title(&title),
+                Label::GeneratedTitle(title) => self.generated = as_title(&title),
+                Label::Summary { text, last_event } => self.summaries.push((text.into_owned(), last_event)),
+                _ => {}
+            }
+        }
+        if self.generated.is_none() {
+            self.event_ids.extend(event.id());
+        }
+        if self.first_prompt.is_none() {
+            event.parts().iter().for_each(|part| self.see_opening(part));
+        }
+    }
+
+    fn see_opening(&mut self, part: &Part) {
+        let (candidate, words) = match part {
+            Part::Input(kind, words) if kind.is_command() => (&mut self.first_command, words.as_str()),
+            Part::Input(_, words) => (&mut self.first_prompt, words.as_str()),
+            Part::Plan(plan) => (&mut self.first_task, Plan::title_of(&plan.text)),
+            Part::PeerMessage(message) => (&mut self.first_task, Plan::title_of(&message.body)),
+            _ => return,
+        };
+        if candidate.is_none() {
+            *candidate = as_title(words);
+        }
+    }
+
+    fn best(&self) -> Option<String> {
+        let labelled = self.custom.clone().or_else(|| self.generated.clone()).or_else(|| self.own_summary());
+        let opening = self.first_prompt.as_ref().or(self.first_task.as_ref()).or(self.first_command.as_ref());
+        labelled.or_else(|| opening.cloned())
+    }
+
+    fn own_summary(&self) -> Option<String> {
+        if self.summaries.is_empty() {
+            return None;
+        }
+        let own_events: FastSet<&EventId> = self.event_ids.iter().collect();
+        let (summary, _) = self.summaries.iter().rfind(|(_, last_event)| own_events.contains(last_event))?;
+        as_title(summary)
+    }
+}
+
+fn as_title(words: &str) -> Option<String> {
+    let title = text::one_line(&text::whole_words(words, LONGEST_TITLE));
+    if title.is_empty() { None } else { Some(title) }
+}

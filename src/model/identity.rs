@@ -1,0 +1,55 @@
+//! The ids that logs give to things. They are kept as hashes, because a scan holds millions of them.
+
+use std::hash::{BuildHasher, Hash};
+
+pub use foldhash::{HashMap as FastMap, HashSet as FastSet};
+
+fn hash(value: impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(value)
+}
+
+/// The id of an event, by which later events of its file point to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EventId(u64);
+
+impl EventId {
+    pub fn new(id: &str) -> EventId {
+        EventId(hash(id))
+    }
+}
+
+/// The id of a tool call, by which its result points to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CallId(u64);
+
+impl CallId {
+    pub fn new(id: &str) -> CallId {
+        CallId(hash(id))
+    }
+}
+
+/// What makes two events, replies or tool calls the same one, wherever a fork has copied them.
+#[derive(Clone, Copy, Debug)]
+pub struct Identity {
+    /// A hash of the id that the original has.
+    pub original: u64,
+    /// A hash of this one's own id, if the log itself says that this one is a copy.
+    pub copy: Option<u64>,
+}
+
+impl Identity {
+    /// The identity of something that is not known to be a copy.
+    pub fn of(id: impl Hash) -> Identity {
+        Identity { original: hash(id), copy: None }
+    }
+
+    /// The identity of this same thing, once the log has said that it is a copy of `original`.
+    pub fn copied_from(self, original: Identity) -> Identity {
+        Identity { original: original.original, copy: Some(self.original) }
+    }
+
+    /// The identity of one of several things that share an id, such as a call and its result.
+    pub fn part(self, part: impl Hash + Copy) -> Identity {
+        Identity { original: hash((self.original, part)), copy: self.copy.map(|copy| hash((copy, part))) }
+    }
+}

@@ -1,0 +1,75 @@
+//! Which sessions are there?
+
+mod rows;
+
+use std::cmp::Reverse;
+
+use serde::Serialize;
+
+pub use rows::{SessionRow, rows};
+
+use super::maskable;
+use crate::basics::error::Result;
+use crate::model::Concern;
+use crate::store::{Run, Selection, Store};
+
+/// Which sessions to list, and in what order.
+#[derive(Default)]
+pub struct SessionsRequest {
+    pub selection: Selection,
+    /// Keep only this many of the last active, before sorting.
+    pub recent: Option<usize>,
+    pub order: Order,
+    /// Also list the files that hold no conversation.
+    pub with_empty: bool,
+}
+
+/// What sessions are sorted by, greatest first.
+#[derive(Clone, Copy, Default)]
+pub enum Order {
+    #[default]
+    Time,
+    Size,
+    Prompts,
+}
+
+/// The sessions, and how many were left out.
+#[derive(Serialize)]
+pub struct SessionsResponse {
+    pub sessions: Vec<SessionRow>,
+    /// How many there would be without `recent`.
+    #[serde(skip)]
+    pub listable: usize,
+    /// How many selected files were left out for having no conversation.
+    #[serde(skip)]
+    pub empty: usize,
+    #[serde(skip)]
+    pub has_several_roots: bool,
+}
+
+maskable!(SessionsResponse { sessions } except { listable, empty, has_several_roots });
+
+pub fn sessions(store: &Store, run: &Run, request: &SessionsRequest) -> Result<SessionsResponse> {
+    use Concern::{Branches, Copies, Projects, Text, Times, Titles};
+    run.rely_on(&[Text, Times, Projects, Branches, Titles, Copies]);
+    let with_main = store.sessions().iter().filter(|session| session.main().is_some());
+    let selected = store.selected(run, &request.selection, with_main.map(|session| session.key));
+    let mut chosen =
+        store.filter(run, &selected, |session| store.end(run, session).has_conversation || request.with_empty);
+    let listable = chosen.len();
+    chosen.sort_by_key(|&session| Reverse(store.end(run, &store[session]).time));
+    chosen.truncate(request.recent.unwrap_or(usize::MAX));
+
+    let mut sessions = rows(store, run, &chosen)?;
+    match request.order {
+        Order::Time => {}
+        Order::Size => sessions.sort_by_key(|row| Reverse(row.bytes)),
+        Order::Prompts => sessions.sort_by_key(|row| Reverse(row.prompts)),
+    }
+    Ok(SessionsResponse {
+        sessions,
+        listable,
+        empty: selected.len() - listable,
+        has_several_roots: store.roots().len() > 1,
+    })
+}

@@ -1,0 +1,67 @@
+//! The prompts, replies and tool calls in a file, each in a form that can be counted once.
+
+use crate::model::{Event, Identity, Outcome, Part};
+use crate::store::{Occurrence, SessionKey};
+
+/// One thing that `stats` counts.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Prompt,
+    Interrupt,
+    Reply,
+    /// A call of the tool with this name.
+    Call(Box<str>),
+    Failure,
+    Refusal,
+}
+
+/// The steps of one file so far. Give it the file's events in order.
+pub struct Work {
+    session: SessionKey,
+    steps: Vec<Occurrence<Step>>,
+    last_reply: Option<u64>,
+}
+
+impl Work {
+    pub fn new(session: SessionKey) -> Work {
+        Work { session, steps: Vec::new(), last_reply: None }
+    }
+
+    pub fn see(&mut self, event: &dyn Event) {
+        // The lines of one reply mostly follow each other. Dropping those here saves memory.
+        if let Some(reply) = event.reply()
+            && self.last_reply.replace(reply.original) != Some(reply.original)
+        {
+            self.add(event, reply, Step::Reply);
+        }
+        for part in event.parts() {
+            match part {
+                Part::Input(kind, _) if kind.is_prompt() => self.add(event, event.identity(), Step::Prompt),
+                Part::Interrupt => self.add(event, event.identity(), Step::Interrupt),
+                Part::Call(call) => self.add(event, call.identity(), Step::Call(call.name().into())),
+                Part::Result(result) if result.is_error() => {
+                    let is_refusal = matches!(result.outcome(), Outcome::Refused { .. });
+                    self.add(event, result.identity(), if is_refusal { Step::Refusal } else { Step::Failure });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn into_steps(mut self) -> Vec<Occurrence<Step>> {
+        self.steps.shrink_to_fit();
+        self.steps
+    }
+
+    /// Only the prompts among the steps.
+    pub fn into_prompts(mut self) -> Vec<Occurrence<Step>> {
+        self.steps.retain(|step| step.item == Step::Prompt);
+        self.into_steps()
+    }
+
+    fn add(&mut self, event: &dyn Event, identity: Identity, step: Step) {
+        // A call and its result have the same id.
+        let identity = identity.part(std::mem::discriminant(&step));
+        self.steps.push(Occurrence { session: self.session, identity, time: event.time(), item: step });
+    }
+}

@@ -1,0 +1,114 @@
+//! Reading one file's events, with all that went wrong reported to the run.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+
+use super::{LogFile, Run, Store};
+use crate::agent::{Agent, Cursor, Next, Report};
+use crate::basics::error::{Error, Result};
+use crate::basics::text;
+use crate::model::Event;
+
+impl Store {
+    /// Gives `visit` the events of `file` in order, from the first. After each one it says what it wants next.
+    /// A file that cannot be read is reported to `run`, and has no events.
+    pub fn read<'w>(&self, run: &Run, file: &LogFile, visit: impl FnMut(&dyn Event) -> Next<'w>) -> Report {
+        self.read_on(run, file, &mut self.cursor(file), visit)
+    }
+
+    /// A cursor at the start of `file`.
+    pub fn cursor(&self, file: &LogFile) -> Cursor {
+        Cursor::new(self[file.key.session].agent)
+    }
+
+    /// The same as [`Store::read`], from where `cursor` stands. A line that is still being written is left for the next read.
+    pub fn read_on<'w>(
+        &self,
+        run: &Run,
+        file: &LogFile,
+        cursor: &mut Cursor,
+        mut visit: impl FnMut(&dyn Event) -> Next<'w>,
+    ) -> Report {
+        let path = file.path();
+        let read = open_text(run, path, cursor.offset()).and_then(|rest| cursor.read(rest, &mut visit));
+        match read {
+            Ok(report) => {
+                let lines = &report.lines;
+                log::debug!(
+                    "read {} to line {}, skipping {} unparsed",
+                    path.display(),
+                    lines.end.line_ends,
+                    lines.skipped
+                );
+                run.note(path, &report);
+                report
+            }
+            Err(error) => {
+                run.problems.could_not_read(path, error);
+                Report::default()
+            }
+        }
+    }
+}
+
+/// What a read of a whole stream met.
+pub struct StreamReport {
+    pub agent: &'static dyn Agent,
+    pub report: Report,
+    pub bytes: u64,
+}
+
+/// Gives `visit` every event of an input that the user named, which must be JSON Lines.
+pub fn read_stream(
+    run: &Run,
+    name: &Path,
+    source: impl Read,
+    mut visit: impl FnMut(&dyn Event),
+) -> Result<StreamReport> {
+    let agent = crate::agent::DEFAULT;
+    let mut counted = Counted { source, bytes: 0, run };
+    let read = Cursor::new(agent).read(text::decoded(&mut counted), &mut |event| {
+        visit(event);
+        Next::EveryLine
+    });
+    let report = read.map_err(|error| Error::system(format!("could not read {}", name.display()), error))?;
+    run.note(name, &report);
+    run.require_json_lines(name, &report)?;
+    Ok(StreamReport { agent, report, bytes: counted.bytes })
+}
+
+/// The text of the file at `path` as UTF-8, without its first `offset` bytes.
+fn open_text<'r>(run: &'r Run, path: &Path, offset: u64) -> io::Result<Box<dyn Read + 'r>> {
+    let mut file = File::open(path)?;
+    if offset > 0 && is_plain_utf8(&mut file)? {
+        file.seek(SeekFrom::Start(offset))?;
+        return Ok(Box::new(Counted { source: file, bytes: 0, run }));
+    }
+    let mut text = text::decoded(Counted { source: file, bytes: 0, run });
+    io::copy(&mut (&mut text).take(offset), &mut io::sink())?;
+    Ok(Box::new(text))
+}
+
+/// Whether an offset in the file's text is the same offset in the file.
+fn is_plain_utf8(file: &mut File) -> io::Result<bool> {
+    let has_byte_order_mark = encoding_rs::Encoding::for_bom(BufReader::with_capacity(3, &*file).fill_buf()?).is_some();
+    file.rewind()?;
+    Ok(!has_byte_order_mark)
+}
+
+/// A reader that counts its bytes, and adds them to the run's progress.
+struct Counted<'r, R> {
+    source: R,
+    bytes: u64,
+    run: &'r Run,
+}
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        self.bytes += count as u64;
+        self.run.advance(count as u64);
+        Ok(count)
+    }
+}

@@ -1,0 +1,107 @@
+//! A page as one HTML file that needs nothing else. Its policy forbids scripts and every request.
+
+use askama::Template;
+use comrak::Arena;
+use rayon::prelude::*;
+
+use crate::basics::text::{self, counted};
+use crate::basics::time::Clock;
+use crate::query::Masked;
+use crate::query::show::{Content, Header, Message, ShowResponse, Speaker, Speech, ToolLine};
+use crate::view::commonmark;
+use crate::view::show::facts::{self, Fact};
+use crate::view::show::{manner_of, name_of};
+
+const CONTENTS_COLUMNS: usize = 90;
+
+#[derive(Template)]
+#[template(path = "page.html")]
+struct Document<'p> {
+    title: String,
+    facts: Vec<Fact>,
+    sections: Vec<Section<'p>>,
+}
+
+struct Section<'p> {
+    when: String,
+    manner: Option<String>,
+    class: &'static str,
+    name: Option<&'static str>,
+    /// How the list of prompts shows this section, if it is one.
+    contents_entry: Option<String>,
+    pieces: Vec<Piece<'p>>,
+}
+
+enum Piece<'p> {
+    /// HTML that [`from_markdown`] made.
+    Prose(String),
+    Plain(String),
+    Thinking(&'p str),
+    Tools {
+        summary: String,
+        calls: Vec<&'p ToolLine>,
+    },
+}
+
+pub fn html(response: &Masked<ShowResponse>, clock: &Clock) -> String {
+    let header = &response.header;
+    let sections = super::sections(&response.messages).into_par_iter().map(|messages| section(header, messages, clock));
+    let document =
+        Document { title: facts::title(header), facts: facts::of(header, clock), sections: sections.collect() };
+    document.render().expect("the template can be written to memory")
+}
+
+fn section<'p>(header: &Header, messages: &'p [Message], clock: &Clock) -> Section<'p> {
+    let first = &messages[0];
+    let class = match first.speaker() {
+        Some(Speaker::Person) => "person",
+        Some(Speaker::Assistant | Speaker::Thinking) => "assistant",
+        Some(Speaker::Other) => "context",
+        None => "marker",
+    };
+    let contents_entry = match &first.content {
+        Content::Speech(Speech { speaker: Speaker::Person, text, .. }) if !text.is_empty() => {
+            Some(text::head(&text::one_line(text), CONTENTS_COLUMNS).into_owned())
+        }
+        _ => None,
+    };
+    Section {
+        when: clock.minute(first.time),
+        manner: manner_of(first, header),
+        class,
+        name: first.speaker().map(|speaker| name_of(speaker, header)),
+        contents_entry,
+        pieces: messages.chunk_by(|a, b| a.tool().is_some() && b.tool().is_some()).map(piece).collect(),
+    }
+}
+
+fn piece(run: &[Message]) -> Piece<'_> {
+    match &run[0].content {
+        Content::Speech(Speech { speaker: Speaker::Assistant, text, .. }) => {
+            from_markdown(text).map_or_else(|| Piece::Plain(text.clone()), Piece::Prose)
+        }
+        Content::Speech(Speech { speaker: Speaker::Thinking, text, .. }) => Piece::Thinking(text),
+        Content::Speech(_) | Content::Marker(_) => Piece::Plain(run[0].text()),
+        Content::Tool(_) => {
+            let calls: Vec<&ToolLine> = run.iter().filter_map(Message::tool).collect();
+            let mut names: Vec<String> = calls.iter().map(|tool| tool.short_name()).collect();
+            names.sort_unstable();
+            names.dedup();
+            Piece::Tools { summary: format!("{}: {}", counted(calls.len(), "tool call"), names.join(", ")), calls }
+        }
+    }
+}
+
+fn from_markdown(markdown: &str) -> Option<String> {
+    let arena = Arena::new();
+    let mut html = String::new();
+    comrak::format_html(commonmark::parse(&arena, markdown).0, &commonmark::options(), &mut html).ok().map(|()| html)
+}
+
+fn diff_class(line: &str) -> &'static str {
+    match line.as_bytes().first() {
+        Some(b'+') => "added",
+        Some(b'-') => "removed",
+        _ => "kept",
+    }
+}

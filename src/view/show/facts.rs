@@ -1,0 +1,52 @@
+//! The title and the facts that a conversation opens with, in words that every format uses.
+
+use crate::basics::text::{self, counted};
+use crate::basics::time::Clock;
+use crate::query::show::{Header, Outcomes};
+use crate::view::{pieces, units};
+
+/// A label, and the lines that go with it. No line holds a newline or a control character.
+pub struct Fact {
+    pub label: &'static str,
+    pub lines: Vec<String>,
+}
+
+pub fn title(header: &Header) -> String {
+    pieces::title(header.title.as_deref(), usize::MAX).to_string()
+}
+
+/// The facts that the log gives. Those that it does not give are left out.
+pub fn of(header: &Header, clock: &Clock) -> Vec<Fact> {
+    let span = header.ended.map(|ended| {
+        format!("{} to {} (UTC{})", clock.minute(header.started), clock.minute(Some(ended)), clock.offset(ended))
+    });
+    let mut facts = vec![
+        fact("Session", [&header.session.id]),
+        fact("Subagent", &header.subagent),
+        fact("Project", &header.project),
+        fact("Branch", &header.branch),
+        fact("When", span),
+    ];
+    facts.extend(header.outcomes.iter().flat_map(of_outcomes));
+    facts.retain(|fact| !fact.lines.is_empty());
+    facts
+}
+
+fn of_outcomes(outcomes: &Outcomes) -> Vec<Fact> {
+    let shown = format!("{}, {}", counted(outcomes.prompts, "prompt"), counted(outcomes.tool_calls, "tool call"));
+    let files = outcomes.files.iter().map(|file| format!("{} ({})", file.path, counted(file.edits, "edit")));
+    let commits = outcomes
+        .commits
+        .iter()
+        .map(|commit| format!("{} {}", commit.hash.as_deref().unwrap_or("(no hash)"), commit.subject));
+    vec![
+        fact("Size", [units::size(outcomes.bytes)]),
+        fact("Shown", [shown]),
+        fact("Edited", files),
+        fact("Commits", commits),
+    ]
+}
+
+fn fact(label: &'static str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> Fact {
+    Fact { label, lines: lines.into_iter().map(|line| text::one_line(line.as_ref())).collect() }
+}

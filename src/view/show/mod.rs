@@ -1,0 +1,158 @@
+//! A conversation as styled text.
+
+pub mod facts;
+
+use rayon::prelude::*;
+use unicode_width::UnicodeWidthStr;
+
+use super::wrap::narrower;
+use super::{Line, Screen, Style, Text, pieces, prose};
+use crate::basics::text;
+use crate::query::Masked;
+use crate::query::show::{Content, Header, Manner, Message, ShowResponse, Speaker, Speech, ToolLine};
+
+const INDENT: usize = 2;
+const DETAIL_INDENT: usize = 6;
+const FACT_LABEL_WIDTH: usize = 10;
+
+/// Whether a call is shown with the input, diff and output that the response holds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fold {
+    Open,
+    Closed,
+}
+
+/// All of the response: its header, its messages, and how to resume the session.
+pub fn text(response: &Masked<ShowResponse>, screen: &Screen) -> Text {
+    let mut text = header(response, screen);
+    let lay_out = |index| message(response, index, Fold::Open, screen);
+    text.append((0..response.messages.len()).into_par_iter().map(lay_out).collect::<Vec<Text>>().into_iter().collect());
+    if let Some(resumption) = &response.resumption {
+        text.push_blank();
+        text.append(super::resume::advice(resumption));
+    }
+    text
+}
+
+/// The title and the facts.
+pub fn header(response: &Masked<ShowResponse>, screen: &Screen) -> Text {
+    let mut text = Line::new(Style::BOLD, facts::title(&response.header)).wrapped(screen.width);
+    for fact in facts::of(&response.header, &screen.clock) {
+        let label = Line::new(Style::DIM, format!("{:FACT_LABEL_WIDTH$}", fact.label));
+        text.append(Line::plain(fact.lines.join("\n")).hanging_from(label, screen.width));
+    }
+    text
+}
+
+/// The message at `index`, with the blank line and the heading that go before it, if any.
+pub fn message(response: &Masked<ShowResponse>, index: usize, fold: Fold, screen: &Screen) -> Text {
+    let message = &response.messages[index];
+    let previous = index.checked_sub(1).map(|before| &response.messages[before]);
+    let mut text = Text::default();
+    let is_in_a_run_of_calls = message.tool().is_some() && previous.is_some_and(|previous| previous.tool().is_some());
+    if !is_in_a_run_of_calls {
+        text.push_blank();
+    }
+    if let Some(speaker) = message.speaker()
+        && !previous.is_some_and(|previous| share_a_heading(previous, message))
+    {
+        text.push(heading(&response.header, message, speaker, screen));
+    }
+    text.append(body(&message.content, fold, screen.width));
+    text
+}
+
+/// All that the assistant does in a row goes under one heading. Every other message has its own.
+pub fn share_a_heading(one: &Message, next: &Message) -> bool {
+    one.speaker() == Some(Speaker::Assistant) && next.speaker() == Some(Speaker::Assistant)
+}
+
+/// The name over what `speaker` said.
+pub fn name_of(speaker: Speaker, header: &Header) -> &'static str {
+    match speaker {
+        Speaker::Person => "You",
+        Speaker::Assistant | Speaker::Thinking => header.agent.assistant,
+        Speaker::Other => "Context",
+    }
+}
+
+/// How `message` was said, if that is not the ordinary way.
+pub fn manner_of(message: &Message, header: &Header) -> Option<String> {
+    let Content::Speech(Speech { manner: Some(manner), .. }) = &message.content else {
+        return None;
+    };
+    Some(match manner {
+        Manner::MidTurn => format!("while {} worked", header.agent.assistant),
+        Manner::Scripted => "from a script".into(),
+        Manner::ShellCommand => "ran in the shell".into(),
+        Manner::Refusal => "refused the call".into(),
+        Manner::Answer => "answered".into(),
+        Manner::SubagentTask => "task for the subagent".into(),
+        Manner::ClientText => "added by the client".into(),
+    })
+}
+
+fn heading(header: &Header, message: &Message, speaker: Speaker, screen: &Screen) -> Line {
+    let style = match speaker {
+        Speaker::Person => Style::PERSON,
+        Speaker::Assistant | Speaker::Thinking => Style::ASSISTANT,
+        Speaker::Other => Style::BOLD,
+    };
+    let mut line = Line::new(style, name_of(speaker, header));
+    if let Some(manner) = manner_of(message, header) {
+        line.push(Style::PLAIN, format!(" ({manner})"));
+    }
+    let line = line.with_field(Style::DIM, screen.clock.minute(message.time));
+    if speaker == Speaker::Assistant { line } else { line.with_field(Style::ID, message.reference.as_str()) }
+}
+
+fn body(content: &Content, fold: Fold, width: Option<usize>) -> Text {
+    match content {
+        Content::Speech(Speech { text, .. }) if text.is_empty() => Text::default(),
+        Content::Speech(Speech { speaker: Speaker::Assistant, text, .. }) => {
+            prose::render(text, narrower(width, INDENT)).indented(INDENT)
+        }
+        Content::Speech(Speech { speaker: Speaker::Thinking, text, .. }) => {
+            Line::new(Style::DIM.italic(), format!("Thinking: {text}")).wrapped_at(INDENT, width)
+        }
+        Content::Speech(Speech { text, .. }) => Line::plain(text).wrapped_at(INDENT, width),
+        Content::Tool(tool) => tool_call(tool, fold, width),
+        Content::Marker(marker) => {
+            Line::new(Style::WARNING, marker.text()).hanging_from(Line::new(Style::DIM, "-- "), width)
+        }
+    }
+}
+
+fn tool_call(tool: &ToolLine, fold: Fold, width: Option<usize>) -> Text {
+    let name = format!("> {}", tool.short_name());
+    let trouble = tool.trouble.map(|trouble| format!("  [{}]", trouble.name())).unwrap_or_default();
+    let room = narrower(width, INDENT + name.width() + 2 + trouble.len()).unwrap_or(usize::MAX);
+    let subject = tool.short_subject();
+    let is_path = !subject.contains(' ');
+    let subject = if is_path { text::tail(&subject, room) } else { text::head(&subject, room) };
+    let line = Line::new(Style::ACCENT, name).with_field(Style::DIM, subject).with(Style::BAD, trouble);
+    let mut text = Text::from(line).indented(INDENT);
+    // These are for copying, so they are not wrapped.
+    for pointer in tool.pointers() {
+        text.append(Line::new(Style::ID, pointer).wrapped_at(DETAIL_INDENT, None));
+    }
+    if fold == Fold::Open {
+        text.append(tool_details(tool, width));
+    }
+    text
+}
+
+fn tool_details(tool: &ToolLine, width: Option<usize>) -> Text {
+    let mut text = Text::default();
+    if let Some(input) = &tool.input {
+        text.append(Line::plain(input).wrapped_at(DETAIL_INDENT, width));
+    }
+    if let Some(diff) = &tool.diff {
+        text.append(pieces::diff(diff, DETAIL_INDENT, width));
+    }
+    if let Some(output) = &tool.output {
+        let bar = Line::plain("    ").with(Style::DIM, "│ ");
+        text.append(Line::plain(output).wrapped(narrower(width, bar.width())).prefixed(&bar, &bar));
+    }
+    text
+}
