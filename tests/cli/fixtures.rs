@@ -5,8 +5,20 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::support::*;
 
-/// The output with this machine's path and shell taken out.
+/// What a terminal would show of a run on the fixtures.
 pub fn on_fixtures(args: &[&str]) -> String {
+    let output = run_on_fixtures(args);
+    output.out + &output.err
+}
+
+/// A run on the fixtures in the form of a snapshot: its status, stdout and stderr.
+pub fn transcript_of(args: &str) -> String {
+    let Output { status, out, err } = run_on_fixtures(&args.split(' ').collect::<Vec<_>>());
+    format!("status: {status}\n----- stdout -----\n{out}----- stderr -----\n{err}")
+}
+
+/// A run on the fixtures, with this machine's path and shell taken out of its output.
+pub fn run_on_fixtures(args: &[&str]) -> Output {
     let home = project_folder().join("fixtures").join("home");
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(args);
@@ -15,8 +27,9 @@ pub fn on_fixtures(args: &[&str]) -> String {
         command.env("CCLOG_NOW", "1970-01-01T00:00:00Z");
     }
     let output = run(command.env("HOME", &home).env("USERPROFILE", &home).current_dir(project_folder()));
-    let text = (output.out + &output.err).replace(arg(&home), "/home/demo").replace("~\\", "~/");
-    regex::Regex::new("\n.*Resume with:.*\n.*\n").unwrap().replace(&text, "").into_owned()
+    let resume_line = regex::Regex::new("\n.*Resume with:.*\n.*\n").unwrap();
+    let portable = |text: &str| resume_line.replace(text, "").replace(arg(&home), "/home/demo").replace("~\\", "~/");
+    Output { status: output.status, out: portable(&output.out), err: portable(&output.err) }
 }
 
 #[test]
@@ -37,8 +50,10 @@ fn each_command() {
         ("usage", "usage --by project --width 80"),
         ("usage_json", "usage --by week --json"),
         ("doctor", "doctor --width 80"),
+        ("search_no_hit", "search SameSite"),
+        ("show_unknown_id", "show ffff"),
     ] {
-        assert_snapshot!(name, on_fixtures(&args.split(' ').collect::<Vec<_>>()), args);
+        assert_snapshot!(name, transcript_of(args), args);
     }
 }
 

@@ -4,6 +4,7 @@ mod archive;
 mod docs;
 mod doctor;
 mod fixtures;
+mod layers;
 mod reading;
 mod roots;
 mod search;
