@@ -2,10 +2,9 @@
 
 mod cli;
 
-use std::process::ExitCode;
-
 use clap::Parser;
 
-fn main() -> ExitCode {
-    ExitCode::from(cli::Cli::parse().run().code())
+fn main() {
+    // A status on Windows can be larger than the one byte that `ExitCode` holds.
+    std::process::exit(cli::Cli::parse().run().code());
 }

@@ -11,6 +11,7 @@ mod want;
 pub use cursor::{Cursor, DriftSighting, Next, Report};
 pub use traits::{
     Agent, Cleanup, Client, Decoder, Format, FoundTranscript, Home, Layout, ModelKey, Names, RootSource, UsualRoot,
+    Worktree,
 };
 pub use want::{ToolTraffic, Topic, Want};
 

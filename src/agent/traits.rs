@@ -72,6 +72,12 @@ pub trait Client {
     /// The arguments that make the program go on with the session `id`.
     fn resume_arguments(&self, id: &str) -> Vec<String>;
 
+    /// What the path of a working directory says, if it lies in a worktree that the client made.
+    fn worktree_at(&self, folder: &str) -> Option<Worktree>;
+
+    /// Whether an edited file is one of the client's own notes, plans or scratch files, and no part of the user's work.
+    fn is_own_file(&self, path: &str) -> bool;
+
     /// The list prices of its models, as JSON in the form that `query/usage/prices.rs` reads.
     fn price_table(&self) -> &'static str;
 
@@ -146,6 +152,15 @@ pub struct FoundTranscript {
     pub session: String,
     /// The subagent's id. It is `None` for a main transcript.
     pub subagent: Option<String>,
+}
+
+/// The repository that a worktree belongs to, as far as the worktree's path tells.
+#[derive(Debug, PartialEq)]
+pub enum Worktree {
+    /// The repository is in this folder.
+    OfFolder(String),
+    /// The repository is in some folder with this name.
+    OfFolderNamed(String),
 }
 
 /// A model's id as a price table has it.

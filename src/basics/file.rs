@@ -1,7 +1,7 @@
 //! Whole-file operations.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -35,6 +35,15 @@ pub fn is_start_of(start: &Path, whole: &Path) -> io::Result<bool> {
         }
         start.consume(length);
     }
+}
+
+/// The last `count` bytes before the offset `end` of a file, or all of them if there are fewer.
+pub fn bytes_before(path: &Path, end: u64, count: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; count.min(end) as usize];
+    let mut file = File::open(path)?;
+    file.seek(SeekFrom::Start(end.saturating_sub(count)))?;
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// Leaves `path` as it was or with all of `bytes`, never in between. `scratch` is a folder on the same disk.

@@ -19,6 +19,8 @@ pub struct App<'a> {
     pub clock: Clock,
     /// Whether the user asked for JSON.
     pub json: bool,
+    /// Whether the user asked for masking.
+    pub redact: bool,
     pub roots: RootRequest,
     /// The count of what was masked, which is told after the output.
     masking_summary: RefCell<Option<String>>,
@@ -31,6 +33,7 @@ impl<'a> App<'a> {
             run,
             clock: Clock::new(global.utc)?,
             json: global.json,
+            redact: global.redact,
             roots,
             masking_summary: RefCell::default(),
         })
@@ -45,8 +48,14 @@ impl<'a> App<'a> {
         Ok(Store::open_at(self.run, &self.roots, typed)?)
     }
 
-    /// Makes `response` ready to be shown. It is masked if `is_redacted`.
-    pub fn mask<T: Maskable>(&self, store: &Store, response: T, is_redacted: bool) -> Result<Masked<T>> {
+    /// Makes `response` ready to be shown. It is masked under `--redact`.
+    pub fn mask<T: Maskable>(&self, store: &Store, response: T) -> Result<Masked<T>> {
+        self.mask_export(store, response, false)
+    }
+
+    /// The same as [`App::mask`], but a response that `is_for_sharing` is masked in any case.
+    pub fn mask_export<T: Maskable>(&self, store: &Store, response: T, is_for_sharing: bool) -> Result<Masked<T>> {
+        let is_redacted = self.redact || is_for_sharing;
         let masked = query::mask(store, self.run, response, if is_redacted { Masking::On } else { Masking::Off })?;
         self.masking_summary.replace(masked.summary().map(String::from));
         Ok(masked)

@@ -27,7 +27,7 @@ pub struct Archive {
 impl Command for Archive {
     fn run(&self, app: &App) -> Result<Status> {
         let request = ArchiveRequest { roots: app.roots.clone(), folder: self.dir.clone(), is_dry_run: self.dry_run };
-        let response = app.mask(&Store::default(), archive::archive(app.run, &request)?, false)?;
+        let response = app.mask(&Store::default(), archive::archive(app.run, &request)?)?;
         app.print(&response, view::archive::text)?;
         if response.is_out_of_sight && app.terminal.is_attended() {
             app.terminal.hint("to have other commands read this archive, add it to CCLOG_ROOTS or pass it with --root");

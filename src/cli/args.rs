@@ -44,6 +44,9 @@ pub struct GlobalArgs {
     /// Print one JSON object
     #[arg(long, global = true, display_order = 100)]
     pub json: bool,
+    /// Mask secrets, e-mail addresses and user names
+    #[arg(long, global = true, display_order = 100)]
+    pub redact: bool,
     /// Give days and times in UTC
     #[arg(long, global = true, display_order = 100)]
     pub utc: bool,

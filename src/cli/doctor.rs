@@ -17,7 +17,7 @@ pub struct Doctor {}
 impl Command for Doctor {
     fn run(&self, app: &App) -> Result<Status> {
         let store = app.store()?;
-        let response = app.mask(&store, doctor::doctor(&store, app.run, app.clock.now)?, false)?;
+        let response = app.mask(&store, doctor::doctor(&store, app.run, app.clock.now)?)?;
         app.print(&response, view::doctor::text)?;
         Ok(Status::Success)
     }

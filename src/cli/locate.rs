@@ -36,13 +36,13 @@ impl Command for Locate {
 
 fn print_roots(app: &App) -> Result<()> {
     let store = app.store()?;
-    let response = app.mask(&store, locate::roots(&store, app.run, &app.roots), false)?;
+    let response = app.mask(&store, locate::roots(&store, app.run, &app.roots))?;
     app.print(&response, view::locate::roots)
 }
 
 fn print_folders(app: &App, typed: &str) -> Result<()> {
     let store = app.store()?;
-    let response = app.mask(&store, locate::folders(&store, app.run, typed), false)?;
+    let response = app.mask(&store, locate::folders(&store, app.run, typed))?;
     // A folder that merely shares its name with an id must not break `$(cclog locate 8a0a)`.
     if response.folders.is_empty()
         && let Ok(session) = store.find_session(app.run, typed)
@@ -53,5 +53,5 @@ fn print_folders(app: &App, typed: &str) -> Result<()> {
 }
 
 fn print_transcript(app: &App, store: &Store, file: FileKey) -> Result<()> {
-    app.print(&app.mask(store, locate::transcript(store, file), false)?, view::locate::transcript)
+    app.print(&app.mask(store, locate::transcript(store, file))?, view::locate::transcript)
 }

@@ -7,6 +7,7 @@ mod completions;
 mod doctor;
 mod locate;
 mod man;
+mod resume;
 mod search;
 mod sessions;
 mod show;
@@ -18,7 +19,7 @@ mod why;
 // What the commands share.
 mod app;
 mod args;
-mod output;
+pub mod output;
 mod terminal;
 
 use std::sync::Arc;
@@ -36,14 +37,17 @@ pub enum Status {
     Success,
     NothingFound,
     Failure,
+    /// A client that cclog started has ended with this status.
+    OfClient(i32),
 }
 
 impl Status {
-    pub fn code(self) -> u8 {
+    pub fn code(self) -> i32 {
         match self {
             Status::Success => 0,
             Status::NothingFound => 1,
             Status::Failure => 2,
+            Status::OfClient(code) => code,
         }
     }
 }
@@ -86,6 +90,8 @@ enum Commands {
     Search(WithRoots<search::Search>),
     /// Read a session or one turn, or export it
     Show(WithRoots<show::Show>),
+    /// Start the agent again on a session, in its folder
+    Resume(WithRoots<resume::Resume>),
     /// Tell the request and the reason behind a file, a line or a commit
     Why(WithRoots<why::Why>),
     /// Summarise the logs and the work in them
@@ -135,6 +141,7 @@ impl Commands {
             Commands::Sessions(command) => command.chosen(),
             Commands::Search(command) => command.chosen(),
             Commands::Show(command) => command.chosen(),
+            Commands::Resume(command) => command.chosen(),
             Commands::Why(command) => command.chosen(),
             Commands::Stats(command) => command.chosen(),
             Commands::Usage(command) => command.chosen(),

@@ -34,9 +34,6 @@ pub struct Search {
     /// Only the N newest hits
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     limit: Option<u32>,
-    /// Mask secrets, e-mail addresses and user names
-    #[arg(long)]
-    redact: bool,
     #[command(flatten)]
     selection: SelectionArgs,
 }
@@ -76,7 +73,7 @@ impl Command for Search {
             wants_advice: app.terminal.is_attended(),
         };
         let store = app.store()?;
-        let response = app.mask(&store, search::search(&store, app.run, &request)?, self.redact)?;
+        let response = app.mask(&store, search::search(&store, app.run, &request)?)?;
         app.page(&response, |response, screen| view::search::text(response, &request.matcher, screen))?;
         if response.hits.is_empty() {
             self.explain_no_hit(app, &request, &response);

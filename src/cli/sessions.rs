@@ -62,7 +62,7 @@ impl Command for Sessions {
             with_empty: self.all,
         };
         let store = app.store()?;
-        let response = app.mask(&store, sessions::sessions(&store, app.run, &request)?, false)?;
+        let response = app.mask(&store, sessions::sessions(&store, app.run, &request)?)?;
         self.output.write(app, &response, view::sessions::csv, |response, screen| {
             match self.selection.nothing_matches() {
                 Some(nothing) if response.listable + response.empty == 0 => nothing,

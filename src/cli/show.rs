@@ -37,11 +37,8 @@ pub struct Show {
     /// Write to FILE
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Mask secrets, e-mail addresses and user names (the default for md and html)
-    #[arg(long, conflicts_with = "no_redact")]
-    redact: bool,
-    /// Mask nothing
-    #[arg(long)]
+    /// Mask nothing, not even in md and html
+    #[arg(long, conflicts_with = "redact")]
     no_redact: bool,
 }
 
@@ -77,8 +74,11 @@ impl Command for Show {
             with_resumption: format == Format::Text,
             clock: app.clock,
         };
-        let is_redacted = self.redact || (format.is_for_sharing() && !self.no_redact);
-        let response = app.mask(&store, show::show(&store, app.run, &request)?, is_redacted)?;
+        let response = app.mask_export(
+            &store,
+            show::show(&store, app.run, &request)?,
+            format.is_for_sharing() && !self.no_redact,
+        )?;
         match format {
             Format::Text => deliver_text(app, output, |screen| view::show::text(&response, screen))?,
             Format::Md => deliver(app, output, &export::markdown(&response, &app.clock))?,

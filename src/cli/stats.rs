@@ -23,7 +23,7 @@ impl Command for Stats {
     fn run(&self, app: &App) -> Result<Status> {
         let request = StatsRequest { selection: self.selection.parse(&app.clock)?, clock: app.clock };
         let store = app.store()?;
-        let response = app.mask(&store, stats::stats(&store, app.run, &request)?, false)?;
+        let response = app.mask(&store, stats::stats(&store, app.run, &request)?)?;
         app.print(&response, |response, screen| {
             if response.files + response.prompts + response.replies == 0 {
                 return self.selection.nothing_matches().unwrap_or(Line::plain("0 sessions.").into());

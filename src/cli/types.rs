@@ -23,7 +23,7 @@ pub struct Types {
 impl Command for Types {
     fn run(&self, app: &App) -> Result<Status> {
         let request = TypesRequest { inputs: self.inputs.clone(), roots: app.roots.clone() };
-        let response = app.mask(&Store::default(), types::types(app.run, &request), false)?;
+        let response = app.mask(&Store::default(), types::types(app.run, &request))?;
         // A table of zeros would pass for an answer. The run's notices say what went wrong.
         if response.files == 0 {
             return Ok(Status::Failure);

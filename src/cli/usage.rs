@@ -59,7 +59,7 @@ impl Command for Usage {
             clock: app.clock,
         };
         let store = app.store()?;
-        let response = app.mask(&store, usage::usage(&store, app.run, &request)?, false)?;
+        let response = app.mask(&store, usage::usage(&store, app.run, &request)?)?;
         self.output.write(app, &response, view::usage::csv, |response, screen| {
             match self.selection.nothing_matches() {
                 Some(nothing) if response.rows.is_empty() => nothing,

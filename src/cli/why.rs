@@ -34,9 +34,6 @@ pub struct Why {
     /// Only the first N matches, each told in full
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     limit: Option<u32>,
-    /// Mask secrets, e-mail addresses and user names
-    #[arg(long)]
-    redact: bool,
     #[command(flatten)]
     selection: SelectionArgs,
 }
@@ -49,11 +46,11 @@ impl Command for Why {
             limit: self.limit.map(|limit| limit as usize),
         };
         let store = app.store()?;
-        let response = app.mask(&store, why::why(&store, app.run, &request)?, self.redact)?;
+        let response = app.mask(&store, why::why(&store, app.run, &request)?)?;
         let heading = match (&response.commit, &response.line) {
             (Some(commit), _) => commit.clone(),
             // Out of its file, a line of a private key cannot be told from any other.
-            (None, Some(line)) if !self.redact => format!("{}  {line}", self.target),
+            (None, Some(line)) if !app.redact => format!("{}  {line}", self.target),
             _ => self.target.clone(),
         };
         app.page(&response, |response, screen| {

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde::Serialize;
+
 use super::charge::Bill;
 use super::drift::Drift;
 use super::identity::{CallId, EventId, Identity};
@@ -119,6 +121,21 @@ pub enum Label<'e> {
     },
     /// The session goes on in another working directory.
     MovedTo(Cow<'e, str>),
+    /// The session works in a worktree that the client made of the repository in this folder.
+    WorktreeOf(Cow<'e, str>),
+    /// The session's repository has a remote with this URL.
+    Remote(Cow<'e, str>),
+    PullRequest(PullRequest),
+}
+
+/// A pull request that a session opened or worked on.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PullRequest {
+    pub number: u64,
+    pub url: String,
+    /// Its repository on the host, as `owner/name`.
+    #[serde(skip)]
+    pub repository: Option<String>,
 }
 
 /// Who wrote something that reached the model in the user's name. Most of it is not by a person.

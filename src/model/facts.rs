@@ -1,6 +1,6 @@
 //! What a transcript says about its session: project, title, branch and times.
 
-use super::event::{Event, Label};
+use super::event::{Event, Label, PullRequest};
 use super::identity::{EventId, FastSet};
 use super::part::{Part, Plan};
 use crate::basics::text;
@@ -26,6 +26,12 @@ pub struct SessionFacts {
     pub started: Option<Time>,
     pub ended: Option<Time>,
     pub has_conversation: bool,
+    /// Each is listed once, in the order in which the log first links to it.
+    pub pull_requests: Vec<PullRequest>,
+    /// The folder of the repository, if the session worked in a worktree that its client made.
+    pub worktree_of: Option<String>,
+    /// The URL of the repository's remote, where the log gives it.
+    pub remote: Option<String>,
     titles: TitleCandidates,
 }
 
@@ -65,8 +71,14 @@ impl SessionFacts {
             return;
         }
         for label in event.labels() {
-            if let Label::MovedTo(folder) = label {
-                self.project = Some(folder.into_owned());
+            match label {
+                Label::MovedTo(folder) => self.project = Some(folder.into_owned()),
+                Label::WorktreeOf(folder) => self.worktree_of = Some(folder.into_owned()),
+                Label::Remote(url) => self.remote = Some(url.into_owned()),
+                Label::PullRequest(request) if !self.pull_requests.contains(&request) => {
+                    self.pull_requests.push(request)
+                }
+                _ => {}
             }
         }
     }

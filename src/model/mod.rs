@@ -25,7 +25,7 @@ pub use conversation::{Body, Call, CallResult, Conversation, Entry, SubagentStar
 pub use conversation_builder::{ConversationBuilder, Detail};
 pub use drift::{Concern, Drift};
 pub use edit::{DiffLine, Edit, EditsWanted, Replacement, unified};
-pub use event::{Author, Event, Label, UNTYPED};
+pub use event::{Author, Event, Label, PullRequest, UNTYPED};
 pub use facts::{Heading, SessionFacts};
 pub use identity::{CallId, EventId, FastMap, FastSet, Identity};
 pub use part::{InputKind, LateText, Part, PeerMessage, Plan, Role, Task};

@@ -2,8 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -100,13 +99,5 @@ fn choose_copy(run: &Run, mut copies: Vec<DiskFile>, roots: &[Root]) -> (DiskFil
 /// A quick test for a copy that has gone its own way: the last bytes of the shorter are not where the longer has them.
 fn ends_differently(a: &DiskFile, b: &DiskFile) -> io::Result<bool> {
     let end = a.bytes.min(b.bytes);
-    let length = end.min(SAMPLE_BYTES);
-    let sample = |copy: &DiskFile| -> io::Result<Vec<u8>> {
-        let mut bytes = vec![0; length as usize];
-        let mut file = File::open(&copy.path)?;
-        file.seek(SeekFrom::Start(end - length))?;
-        file.read_exact(&mut bytes)?;
-        Ok(bytes)
-    };
-    Ok(sample(a)? != sample(b)?)
+    Ok(file::bytes_before(&a.path, end, SAMPLE_BYTES)? != file::bytes_before(&b.path, end, SAMPLE_BYTES)?)
 }

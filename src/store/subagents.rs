@@ -19,7 +19,7 @@ struct Opening {
 impl Store {
     /// Points each call in `conversation`, which was read from `file`, at the subagent that it started.
     /// A subagent that no call names or matches gets a call of its own, at the time that it started.
-    pub(super) fn with_subagents(&self, run: &Run, file: &LogFile, mut conversation: Conversation) -> Conversation {
+    pub fn with_subagents(&self, run: &Run, file: &LogFile, mut conversation: Conversation) -> Conversation {
         let session = &self[file.key.session];
         let mut openings = Vec::new();
         if file.key == session.first_file().key {

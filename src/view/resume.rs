@@ -2,7 +2,12 @@
 
 use super::{Line, Style, Text};
 use crate::basics::shell::Shell;
+use crate::query::Masked;
 use crate::query::resume::{CopyBack, Resumption};
+
+pub fn text(response: &Masked<Resumption>) -> Text {
+    advice(response)
+}
 
 /// A sentence, and below it the commands. They are never wrapped, since they are for copying.
 pub(super) fn advice(resumption: &Resumption) -> Text {

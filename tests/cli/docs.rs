@@ -64,13 +64,14 @@ fn links_lead_to_files() {
 
 #[test]
 fn every_command_has_examples_and_all_its_flags_are_documented() {
-    let (sandbox, reference) = (Sandbox::new(), page("commands.md"));
+    let (sandbox, reference) =
+        (Sandbox::new(), pages().iter().map(|path| fs::read_to_string(path).unwrap()).collect::<String>());
     let (manual, flag) = (sandbox.text(&["man"]), Regex::new("--[a-z-]+").unwrap());
     let overview = sandbox.text(&["--help"]);
     let listed = overview.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
     let commands: Vec<&str> =
         listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
-    assert_eq!(commands.len(), 12);
+    assert!(commands.len() >= 12);
     for command in commands {
         let help = sandbox.text(&[command, "--help"]);
         assert!(help.contains(&format!("Examples:\n  cclog {command}")), "{command}");

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use super::Claude;
 use super::layout::PROJECTS;
-use crate::agent::{Cleanup, Client, ModelKey, Names};
+use crate::agent::{Cleanup, Client, ModelKey, Names, Worktree};
 use crate::basics::text::pattern;
 
 static NAMES: Names = Names {
@@ -35,6 +35,19 @@ impl Client for Claude {
 
     fn resume_arguments(&self, id: &str) -> Vec<String> {
         vec!["--resume".into(), id.into()]
+    }
+
+    fn worktree_at(&self, folder: &str) -> Option<Worktree> {
+        static WORKTREES: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)[/\\]\.claude[/\\]worktrees[/\\]"));
+        Some(Worktree::OfFolder(folder[..WORKTREES.find(folder)?.start()].to_owned()))
+    }
+
+    fn is_own_file(&self, path: &str) -> bool {
+        // Plans lie in the root, memory notes beside a project's logs, and scratch files in a temporary folder.
+        static OWN: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(r"/\.claude[^/]*/plans/|/projects/[^/]*-[^/]*/memory/|/te?mp/claude(?:-[0-9]+)?/")
+        });
+        OWN.is_match(&crate::basics::path::folded(path))
     }
 
     fn price_table(&self) -> &'static str {

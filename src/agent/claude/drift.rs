@@ -42,7 +42,7 @@ pub fn check(event: &ClaudeEvent, found: &mut dyn FnMut(Drift)) {
             need(record.leaf_uuid.is_string(), "leafUuid", Concern::Titles);
         }
         EventKind::Relocated => need(record.relocated_cwd.is_string(), "relocatedCwd", Concern::Projects),
-        EventKind::System | EventKind::Progress | EventKind::QueueOperation | EventKind::Other => {}
+        _ => {}
     }
 }
 

@@ -8,8 +8,10 @@ use super::kinds::{self, EventKind};
 use super::record::Record;
 use super::{drift, parts, queue, reply};
 use crate::basics::time::Time;
-use crate::jsonl::{self, mend_surrogates};
-use crate::model::{Author, Bill, CallId, Drift, Event, EventId, Identity, Label, Part, QueueStep, UNTYPED};
+use crate::jsonl::{self, Json, Members, mend_surrogates};
+use crate::model::{
+    Author, Bill, CallId, Drift, Event, EventId, Identity, Label, Part, PullRequest, QueueStep, UNTYPED,
+};
 
 /// A parsed record, with the few things that every reader asks of it already worked out.
 pub struct ClaudeEvent<'a> {
@@ -55,9 +57,22 @@ impl ClaudeEvent<'_> {
                 Label::Summary { text: record.summary.words()?, last_event: EventId::new(&record.leaf_uuid.words()?) }
             }
             EventKind::Relocated => Label::MovedTo(record.relocated_cwd.words()?),
+            // These two are rare enough to be parsed again, which keeps their fields out of every other record.
+            EventKind::PullRequestLink => Label::PullRequest(pull_request(&Json::parsed(self.source).members())?),
+            EventKind::WorktreeState => {
+                Label::WorktreeOf(Json::parsed(self.source).get("worktreeSession").get("originalCwd").words()?)
+            }
             _ => return None,
         })
     }
+}
+
+fn pull_request(link: &Members) -> Option<PullRequest> {
+    Some(PullRequest {
+        number: link.get("prNumber").count()?,
+        url: link.get("prUrl").words()?.into_owned(),
+        repository: link.get("prRepository").words().map(String::from),
+    })
 }
 
 impl Event for ClaudeEvent<'_> {

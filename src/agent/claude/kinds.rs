@@ -10,9 +10,11 @@ pub const CUSTOM_TITLE: &str = "custom-title";
 pub const AI_TITLE: &str = "ai-title";
 pub const SUMMARY: &str = "summary";
 pub const RELOCATED: &str = "relocated";
+pub const PR_LINK: &str = "pr-link";
+pub const WORKTREE_STATE: &str = "worktree-state";
 
 /// The types whose events can have a label.
-pub const LABEL_TYPES: [&str; 4] = [CUSTOM_TITLE, AI_TITLE, SUMMARY, RELOCATED];
+pub const LABEL_TYPES: [&str; 6] = [CUSTOM_TITLE, AI_TITLE, SUMMARY, RELOCATED, PR_LINK, WORKTREE_STATE];
 
 /// The type of an event, as far as cclog treats types differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub enum EventKind {
     AiTitle,
     Summary,
     Relocated,
+    PullRequestLink,
+    WorktreeState,
     /// Bookkeeping, or a type from a newer client. The event still has its name.
     Other,
 }
@@ -44,6 +48,8 @@ impl EventKind {
             AI_TITLE => EventKind::AiTitle,
             SUMMARY => EventKind::Summary,
             RELOCATED => EventKind::Relocated,
+            PR_LINK => EventKind::PullRequestLink,
+            WORKTREE_STATE => EventKind::WorktreeState,
             _ => EventKind::Other,
         }
     }
@@ -71,6 +77,7 @@ pub fn describe_type(name: &str) -> Option<&'static str> {
         "agent-name" => "name of the agent",
         "agent-setting" => "agent definition in use",
         "pr-link" => "link to a pull request",
+        "worktree-state" => "worktree that the session is in",
         "frame-link" => "link to a published page",
         "fork-context-ref" => "history shared with a fork",
         "cost-state" => "the client's running cost",

@@ -78,6 +78,8 @@ fn unspoken(text: &str) -> Vec<Value> {
         json!({"type": "ai-title", "aiTitle": text}),
         json!({"type": "summary", "summary": text, "leafUuid": "u"}),
         json!({"type": "relocated", "relocatedCwd": text}),
+        json!({"type": "pr-link", "prNumber": 1, "prUrl": text}),
+        json!({"type": "worktree-state", "worktreeSession": {"originalCwd": text}}),
         json!({"type": "progress", "data": {"type": "agent_progress", "message": message("user", json!(text))}}),
         json!({"type": "mode", "mode": text}),
     ]

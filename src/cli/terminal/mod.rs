@@ -1,6 +1,7 @@
 //! The standard streams. Nothing else in the command line prints.
 
 mod debug;
+mod foreground;
 mod pager;
 mod progress;
 
@@ -15,6 +16,7 @@ use cclog::store::{Notice, Run};
 use cclog::view::{Line, Style, Text, palette};
 
 pub use debug::start_debug_log;
+pub use foreground::Foreground;
 use progress::ProgressBar;
 
 /// The size that is assumed of a terminal that does not tell.

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 use crate::agent::Names;
 use crate::basics::path;
 use crate::basics::time::Time;
-use crate::model::{ActionKind, Body, CommandsWanted, EditsWanted, Entry, FastSet, MadeCommit, SessionFacts};
+use crate::model::{
+    ActionKind, Body, CommandsWanted, EditsWanted, Entry, FastSet, MadeCommit, PullRequest, SessionFacts,
+};
 use crate::query::{SessionName, maskable};
 use crate::store::{LogFile, Run, Session, Store};
 
@@ -36,9 +38,11 @@ pub struct Outcomes {
     pub tool_calls: usize,
     pub files: Vec<EditedFile>,
     pub commits: Vec<MadeCommit>,
+    pub pull_requests: Vec<PullRequest>,
 }
 
-maskable!(Outcomes { files, commits } except { bytes, prompts, tool_calls });
+maskable!(Outcomes { files, commits, pull_requests } except { bytes, prompts, tool_calls });
+maskable!(PullRequest { url, repository } except { number });
 maskable!(MadeCommit { subject } except { hash });
 
 /// A file, and how often it was edited.
@@ -69,7 +73,8 @@ impl Header {
 
 impl Outcomes {
     /// Those of `file`, whose entries are `shown`. The work of subagents counts for a main transcript.
-    pub(super) fn of(store: &Store, run: &Run, file: &LogFile, shown: &[Entry], project: Option<&str>) -> Outcomes {
+    pub(super) fn of(store: &Store, run: &Run, file: &LogFile, shown: &[Entry], facts: &SessionFacts) -> Outcomes {
+        let project = facts.project.as_deref();
         let session = &store[file.key.session];
         let files = if file.key == session.first_file().key { &session.files[..] } else { std::slice::from_ref(file) };
         let read = |file| store.actions_in(run, file, EditsWanted::PathsOnly, CommandsWanted::Committing);
@@ -97,6 +102,7 @@ impl Outcomes {
             tool_calls: shown.iter().filter_map(Entry::call).count(),
             files: edits_by_path.into_iter().map(edited).collect(),
             commits,
+            pull_requests: facts.pull_requests.clone(),
         }
     }
 }

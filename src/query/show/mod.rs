@@ -1,11 +1,13 @@
 //! What was said and done in this session, or in this turn?
 
+mod follow;
 mod header;
 mod message;
 mod messages;
 
 use serde::Serialize;
 
+pub use follow::{Follower, Update};
 pub use header::{EditedFile, Header, Outcomes};
 pub use message::{Content, Manner, Marker, Message, Speaker, Speech, ToolLine, Trouble};
 
@@ -75,7 +77,7 @@ fn respond(store: &Store, run: &Run, request: &ShowRequest, conversation: &Conve
     let mut entries = request.place.line.map_or(conversation.entries.as_slice(), |line| conversation.thread_at(line));
     let mut header = Header::new(session, file, &conversation.facts);
     match request.extent {
-        Extent::Whole => header.outcomes = Some(Outcomes::of(store, run, file, entries, header.project.as_deref())),
+        Extent::Whole => header.outcomes = Some(Outcomes::of(store, run, file, entries, &conversation.facts)),
         Extent::Turns { context } => {
             let at = turn::entry_at(entries, request.place.line.unwrap_or(u64::MAX));
             entries = &entries[turn::around(entries, at, context)];

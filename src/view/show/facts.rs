@@ -44,6 +44,7 @@ fn of_outcomes(outcomes: &Outcomes) -> Vec<Fact> {
         fact("Shown", [shown]),
         fact("Edited", files),
         fact("Commits", commits),
+        fact("PRs", outcomes.pull_requests.iter().map(|request| &request.url)),
     ]
 }
 

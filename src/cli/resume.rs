@@ -1,0 +1,75 @@
+//! `cclog resume`
+
+use std::path::Path;
+use std::process;
+
+use anyhow::{Context, Result, bail};
+use cclog::basics::error::Error;
+use cclog::basics::shell::Launch;
+use cclog::query::resume::{self, Resumption};
+use cclog::store::{SessionKey, Store};
+use cclog::view;
+use clap::Args;
+
+use super::terminal::Foreground;
+use super::{App, Command, Status};
+
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  cclog resume last                Go on with the session last active
+  cclog resume 8a0a                In its own folder, with its own config folder")]
+pub struct Resume {
+    /// A session id, a reference, a transcript, or `last`
+    #[arg(value_name = "ID")]
+    target: String,
+}
+
+impl Command for Resume {
+    fn run(&self, app: &App) -> Result<Status> {
+        let (store, place) = app.store_at(&self.target)?;
+        start_client(app, &store, place.file.session)
+    }
+}
+
+/// Hands this terminal to the session's client, and gives the status that the client ends with.
+pub fn start_client(app: &App, store: &Store, session: SessionKey) -> Result<Status> {
+    let resumption = resume::resume(store, app.run, &store[session]);
+    let Resumption::Ready(launch) = &resumption else {
+        let advice = view::resume::text(&app.mask(store, resumption)?).to_string();
+        bail!(
+            Error::not_found(format!("{} cannot be resumed as it is", store[session].short_id)).hint(advice.trim_end())
+        );
+    };
+    let mut command = command_for(app, launch)?;
+    app.terminal.stop_progress();
+    log::debug!("{command:?}");
+    let _foreground = Foreground::yield_to_child();
+    let status = command.status().with_context(|| format!("could not start `{}`", launch.program))?;
+    // A client that a signal ended has no status of its own.
+    Ok(status.code().map_or(Status::Failure, Status::OfClient))
+}
+
+fn command_for(app: &App, launch: &Launch) -> Result<process::Command> {
+    // This finds `claude.cmd` on Windows too, which `Command` alone does not.
+    let not_found = || {
+        Error::not_found(format!("`{}` is not on PATH", launch.program))
+            .hint("`cclog show ID` prints the command to run")
+    };
+    let mut command = process::Command::new(which::which(launch.program).map_err(|_| not_found())?);
+    command.args(&launch.arguments);
+    if let Some(variable) = &launch.variable {
+        match &variable.value {
+            Some(value) => command.env(variable.name, value),
+            None => command.env_remove(variable.name),
+        };
+    }
+    match launch.folder.as_deref() {
+        Some(folder) if Path::new(folder).is_dir() => {
+            command.current_dir(folder).env("PWD", folder);
+        }
+        Some(folder) => app.terminal.warn(&format!("{folder} is gone, so the session starts in the current folder")),
+        None => {}
+    }
+    Ok(command)
+}
