@@ -1,5 +1,6 @@
 //! The `cclog` program: it asks the library a question, and prints the answer.
 
+mod browser;
 mod cli;
 
 use clap::Parser;

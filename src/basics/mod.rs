@@ -10,3 +10,4 @@ pub mod shell;
 pub mod spelling;
 pub mod text;
 pub mod time;
+pub mod words;

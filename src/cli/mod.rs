@@ -3,14 +3,19 @@
 
 // One module for each command.
 mod archive;
+mod blame;
+mod browse;
 mod completions;
 mod doctor;
+mod find;
+mod journal;
 mod locate;
 mod man;
 mod resume;
 mod search;
 mod sessions;
 mod show;
+mod skill;
 mod stats;
 mod types;
 mod usage;
@@ -94,6 +99,16 @@ enum Commands {
     Resume(WithRoots<resume::Resume>),
     /// Tell the request and the reason behind a file, a line or a commit
     Why(WithRoots<why::Why>),
+    /// Find the session that you half remember
+    Find(WithRoots<find::Find>),
+    /// Look through sessions full screen, as you type
+    Browse(WithRoots<browse::Browse>),
+    /// Show a file under the requests that wrote it
+    Blame(WithRoots<blame::Blame>),
+    /// Tell what was done, day by day
+    Journal(WithRoots<journal::Journal>),
+    /// Print a SKILL.md that teaches a coding assistant to ask cclog
+    Skill(skill::Skill),
     /// Summarise the logs and the work in them
     Stats(WithRoots<stats::Stats>),
     /// Count tokens and their cost at list price
@@ -143,6 +158,11 @@ impl Commands {
             Commands::Show(command) => command.chosen(),
             Commands::Resume(command) => command.chosen(),
             Commands::Why(command) => command.chosen(),
+            Commands::Find(command) => command.chosen(),
+            Commands::Browse(command) => command.chosen(),
+            Commands::Blame(command) => command.chosen(),
+            Commands::Journal(command) => command.chosen(),
+            Commands::Skill(command) => Chosen { command, roots: None },
             Commands::Stats(command) => command.chosen(),
             Commands::Usage(command) => command.chosen(),
             Commands::Types(command) => command.chosen(),

@@ -9,6 +9,7 @@ mod reader;
 mod recover;
 mod shape;
 mod sieve;
+pub mod strings;
 
 pub use chunks::LINE_LIMIT_MIB;
 pub use json::{Json, Members, mend_surrogates};

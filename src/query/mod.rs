@@ -6,6 +6,8 @@
 pub mod archive;
 pub mod census;
 pub mod doctor;
+pub mod find;
+pub mod journal;
 pub mod locate;
 pub mod resume;
 pub mod search;
@@ -16,10 +18,12 @@ pub mod types;
 pub mod usage;
 pub mod why;
 
+mod active_time;
 mod excerpt;
 mod mask;
 mod maskable;
 mod names;
+mod repositories;
 mod secrets;
 mod work;
 

@@ -5,7 +5,10 @@
 
 // One module for each query.
 pub mod archive;
+pub mod blame;
 pub mod doctor;
+pub mod find;
+pub mod journal;
 pub mod locate;
 pub mod resume;
 pub mod search;

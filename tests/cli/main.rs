@@ -1,15 +1,21 @@
 //! The built binary, run as a user runs it, in a scratch home folder.
 
 mod archive;
+mod blame;
+mod browse;
 mod docs;
 mod doctor;
+mod find;
 mod fixtures;
+mod journal;
 mod layers;
 mod reading;
 mod roots;
 mod search;
 mod sessions;
+mod sharing;
 mod show;
+mod skill;
 mod support;
 mod usage;
 mod why;
