@@ -1,18 +1,24 @@
 //! Instants, days and the user's clock. No other module names chrono.
 
+mod calendar;
 mod range;
+mod typed;
+mod zone;
 
+pub use calendar::{Day, Period};
 pub use range::TimeRange;
 
 use std::time::SystemTime;
 
-use chrono::{DateTime, Datelike, Days, Local, Months, NaiveDate, NaiveDateTime, SecondsFormat, Utc};
+use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, SecondsFormat, TimeDelta, Timelike, Utc};
 use serde::{Serialize, Serializer};
 
 use super::error::{Error, Result};
+use zone::Zone;
 
 // Lengths of time, in milliseconds.
-pub const MINUTE: i64 = 60_000;
+pub const SECOND: i64 = 1000;
+pub const MINUTE: i64 = 60 * SECOND;
 pub const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
 
@@ -28,7 +34,7 @@ impl Time {
     }
 
     pub fn from_seconds(seconds: i64) -> Time {
-        Time(seconds.saturating_mul(1000))
+        Time(seconds.saturating_mul(SECOND))
     }
 
     pub fn plus(self, millis: i64) -> Time {
@@ -61,7 +67,7 @@ impl Serialize for Time {
 #[derive(Clone, Copy)]
 pub struct Clock {
     pub now: Time,
-    utc: bool,
+    zone: Zone,
 }
 
 impl Clock {
@@ -73,11 +79,28 @@ impl Clock {
             }
             Err(_) => SystemTime::now().into(),
         };
-        Ok(Clock { now, utc })
+        Ok(Clock { now, zone: if utc { Zone::Utc } else { Zone::of_the_user() } })
+    }
+
+    /// What the user should be told if the clock is not in the zone that they asked for.
+    pub fn warning(&self) -> Option<String> {
+        if self.zone != Zone::Unknown {
+            return None;
+        }
+        Some("TZ names no known time zone, so days and times are in UTC. Write it like Asia/Tokyo".into())
     }
 
     pub fn day(&self, time: Time) -> Day {
         Day(self.wall(time).date())
+    }
+
+    pub fn today(&self) -> Day {
+        self.day(self.now)
+    }
+
+    /// The hour of the day, from 0 to 23.
+    pub fn hour(&self, time: Time) -> usize {
+        self.wall(time).hour() as usize
     }
 
     /// `2026-07-04 16:05`, or a dash for a time that the log does not give.
@@ -85,69 +108,45 @@ impl Clock {
         time.map_or_else(|| "-".into(), |time| self.wall(time).format("%Y-%m-%d %H:%M").to_string())
     }
 
+    /// `16:05`.
+    pub fn time_of_day(&self, time: Time) -> String {
+        self.wall(time).format("%H:%M").to_string()
+    }
+
     /// How far the zone is from UTC at `time`, as in `+09:00`.
     pub fn offset(&self, time: Time) -> String {
-        if self.utc { "+00:00".into() } else { time.utc().with_timezone(&Local).format("%:z").to_string() }
+        match self.zone {
+            Zone::Local => time.utc().with_timezone(&Local).format("%:z").to_string(),
+            Zone::Utc | Zone::Unknown => "+00:00".into(),
+        }
     }
 
+    /// What a clock on the wall shows at `time`.
     fn wall(&self, time: Time) -> NaiveDateTime {
-        if self.utc { time.utc().naive_utc() } else { time.utc().with_timezone(&Local).naive_local() }
+        match self.zone {
+            Zone::Local => time.utc().with_timezone(&Local).naive_local(),
+            Zone::Utc | Zone::Unknown => time.utc().naive_utc(),
+        }
     }
 
+    fn start_of(&self, day: Day) -> Option<Time> {
+        self.instant(day.0.and_time(NaiveTime::MIN))
+    }
+
+    /// The first instant at which the clock shows `wall`. Where the clocks skip it, the next hour that exists stands in.
     fn instant(&self, wall: NaiveDateTime) -> Option<Time> {
-        if self.utc {
+        if self.zone != Zone::Local {
             return Some(Time(wall.and_utc().timestamp_millis()));
         }
-        // Where daylight saving skips this time, the hour after it stands in.
-        let local = |wall: NaiveDateTime| wall.and_local_timezone(Local).earliest();
-        let time = local(wall).or_else(|| local(wall + chrono::TimeDelta::hours(1)))?;
-        Some(Time(time.timestamp_millis()))
-    }
-}
-
-/// A day of the calendar, in the zone of the clock that named it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Day(NaiveDate);
-
-/// A unit of the calendar by which figures are grouped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Period {
-    Day,
-    Week,
-    Month,
-    Year,
-}
-
-impl Period {
-    pub fn name(self) -> &'static str {
-        match self {
-            Period::Day => "day",
-            Period::Week => "week",
-            Period::Month => "month",
-            Period::Year => "year",
-        }
+        (0..=24).find_map(|hours| self.first_showing(wall.checked_add_signed(TimeDelta::hours(hours))?))
     }
 
-    /// `2026-07-04`, `2026-W27`, `2026-07` or `2026`. Keys sort in time order.
-    pub fn key(self, day: Day) -> String {
-        let format = match self {
-            Period::Day => "%Y-%m-%d",
-            Period::Week => "%G-W%V",
-            Period::Month => "%Y-%m",
-            Period::Year => "%Y",
-        };
-        day.0.format(format).to_string()
-    }
-
-    /// The first day of the period after the one that holds `day`.
-    pub fn next(self, Day(day): Day) -> Option<Day> {
-        let into_week = day.weekday().num_days_from_monday();
-        let next = match self {
-            Period::Day => day.succ_opt(),
-            Period::Week => day.checked_add_days(Days::new((7 - into_week).into())),
-            Period::Month => day.with_day(1)?.checked_add_months(Months::new(1)),
-            Period::Year => NaiveDate::from_ymd_opt(day.year() + 1, 1, 1),
-        };
-        next.map(Day)
+    /// Of a time that comes twice, chrono may call the later one the earliest. At the very edge of a
+    /// change it also offers an instant at which the clock shows something else.
+    fn first_showing(&self, wall: NaiveDateTime) -> Option<Time> {
+        let offered = wall.and_local_timezone(Local);
+        let instants = [offered.earliest(), offered.latest()].into_iter().flatten();
+        let times = instants.map(|instant| Time(instant.timestamp_millis()));
+        times.filter(|&time| (self.wall(time) - wall).num_seconds() == 0).min()
     }
 }
