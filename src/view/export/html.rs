@@ -1,7 +1,7 @@
 //! A page as one HTML file that needs nothing else. Its policy forbids scripts and every request.
 
 use askama::Template;
-use comrak::Arena;
+
 use rayon::prelude::*;
 
 use crate::basics::text::{self, counted};
@@ -14,6 +14,7 @@ use crate::view::show::{manner_of, name_of};
 
 const CONTENTS_COLUMNS: usize = 90;
 
+/// What `page.html` is filled with.
 #[derive(Template)]
 #[template(path = "page.html")]
 struct Document<'p> {
@@ -22,6 +23,7 @@ struct Document<'p> {
     sections: Vec<Section<'p>>,
 }
 
+/// The messages under one heading.
 struct Section<'p> {
     when: String,
     manner: Option<String>,
@@ -32,8 +34,9 @@ struct Section<'p> {
     pieces: Vec<Piece<'p>>,
 }
 
+/// One message, or a run of tool calls that fold together.
 enum Piece<'p> {
-    /// HTML that [`from_markdown`] made.
+    /// HTML that [`commonmark::to_html`] made. It is all that the template does not escape.
     Prose(String),
     Plain(String),
     Thinking(&'p str),
@@ -77,9 +80,7 @@ fn section<'p>(header: &Header, messages: &'p [Message], clock: &Clock) -> Secti
 
 fn piece(run: &[Message]) -> Piece<'_> {
     match &run[0].content {
-        Content::Speech(Speech { speaker: Speaker::Assistant, text, .. }) => {
-            from_markdown(text).map_or_else(|| Piece::Plain(text.clone()), Piece::Prose)
-        }
+        Content::Speech(Speech { speaker: Speaker::Assistant, text, .. }) => Piece::Prose(commonmark::to_html(text)),
         Content::Speech(Speech { speaker: Speaker::Thinking, text, .. }) => Piece::Thinking(text),
         Content::Speech(_) | Content::Marker(_) => Piece::Plain(run[0].text()),
         Content::Tool(_) => {
@@ -90,12 +91,6 @@ fn piece(run: &[Message]) -> Piece<'_> {
             Piece::Tools { summary: format!("{}: {}", counted(calls.len(), "tool call"), names.join(", ")), calls }
         }
     }
-}
-
-fn from_markdown(markdown: &str) -> Option<String> {
-    let arena = Arena::new();
-    let mut html = String::new();
-    comrak::format_html(commonmark::parse(&arena, markdown).0, &commonmark::options(), &mut html).ok().map(|()| html)
 }
 
 fn diff_class(line: &str) -> &'static str {
