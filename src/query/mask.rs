@@ -1,11 +1,15 @@
 //! The one place where responses are masked.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 
+use super::secrets::SecretSearch;
 use super::{Field, Maskable};
+use crate::agent::Next;
 use crate::basics::error::Result;
-use crate::basics::secrets::Redactor;
-use crate::store::{Run, SessionSet, Store};
+use crate::basics::secrets::{self, Known, Masker, Secret};
+use crate::basics::text;
+use crate::store::{LogFile, Run, Scanned, SessionKey, SessionSet, Store};
 
 /// Whether secrets and personal details are to be hidden.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,33 +40,62 @@ impl<T> Deref for Masked<T> {
 }
 
 /// Makes `response`, which a query of `store` gave, ready to be shown.
+///
+/// A secret that is recognised in one place may stand bare in another. So every session whose words the response
+/// holds is first read whole, with the tool results that the response leaves out.
 pub fn mask<T: Maskable>(store: &Store, run: &Run, mut response: T, masking: Masking) -> Result<Masked<T>> {
     if masking == Masking::Off {
         return Ok(Masked { response, summary: None });
     }
-    let redactor = Redactor::new(true);
+    let mut known = Known::default();
     let mut sessions = SessionSet::new();
-    response.each_field(&mut |field| {
-        if let Field::Session(session) = field {
+    response.each_field(&mut |field| match field {
+        Field::Session(session) => {
             sessions.insert(session);
         }
+        // Some texts are from no session, such as the message of a commit.
+        Field::Text(text) => known.learn_secrets(secrets::find_secrets(text)),
+        Field::Excerpt(_) => {}
     });
-    for session in sessions {
-        run.stop_if_cancelled()?;
-        redactor.learn(store.heading(run, &store[session]).project.as_deref().unwrap_or_default());
-        redactor.learn(&store[session].first_file().path().to_string_lossy());
-    }
-    // A password that is known by its name in one place may stand bare in another, so a first pass only looks.
-    response.each_field(&mut |field| {
-        if let Field::Text(text) = field {
-            redactor.apply(text);
-        }
-    });
-    redactor.remember_secrets();
+    learn_from_sessions(store, run, &Vec::from_iter(sessions), &mut known)?;
+
+    let mut masker = Masker::new(known);
     response.each_field(&mut |field| match field {
-        Field::Text(text) => *text = redactor.apply(text).into_owned(),
-        Field::Excerpt(excerpt) => excerpt.mask_with(|text, window| redactor.apply_to_window(text, window)),
+        // Cleaning joins the pieces of a secret that control characters had parted.
+        Field::Text(text) => *text = masker.mask(&text::clean(text)).into_owned(),
+        Field::Excerpt(excerpt) => excerpt.mask_with(|text, window| masker.mask_range(text, window).into_owned()),
         Field::Session(_) => {}
     });
-    Ok(Masked { response, summary: redactor.summary() })
+    Ok(Masked { response, summary: masker.summary() })
+}
+
+/// What one transcript has to hide.
+struct PrivateDetails {
+    secrets: Vec<Secret>,
+    /// The working directories, which hold user names.
+    folders: BTreeSet<String>,
+}
+
+fn learn_from_sessions(store: &Store, run: &Run, sessions: &[SessionKey], known: &mut Known) -> Result<()> {
+    for Scanned { file, value } in store.scan(run, sessions, |file| read_private_details(store, run, file))? {
+        known.learn_secrets(value.secrets);
+        known.learn_path(&file.path().to_string_lossy());
+        for folder in &value.folders {
+            known.learn_path(folder);
+        }
+    }
+    Ok(())
+}
+
+fn read_private_details(store: &Store, run: &Run, file: &LogFile) -> PrivateDetails {
+    let mut search = SecretSearch::new(store, file);
+    let mut folders = BTreeSet::new();
+    store.read(run, file, |event| {
+        search.see(event);
+        if let Some(folder) = event.cwd().filter(|folder| !folders.contains(&**folder)) {
+            folders.insert(folder.into_owned());
+        }
+        Next::EveryLine
+    });
+    PrivateDetails { secrets: search.finish_for_masking(run), folders }
 }

@@ -1,14 +1,21 @@
-//! The search of one transcript, and of the outputs saved beside it, for secrets.
+//! The search of one transcript, and of the outputs saved beside it, for secrets. Masking and `doctor` share it.
+//!
+//! It reads every string of every record, known field or not. To be quick it decodes almost nothing: the rules see
+//! through JSON's escapes, and a string that the file has had before is skipped, which is more than half of a log.
 
-use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::path::PathBuf;
 
-use crate::basics::secrets::{self, Kind};
-use crate::basics::{file, text};
-use crate::model::Event;
+use crate::basics::file;
+use crate::basics::secrets::{self, Kind, Origin, Secret};
+use crate::jsonl::strings::{self, Stretch};
+use crate::model::{Event, FastMap, FastSet, OpenCalls, Part};
 use crate::store::{LogFile, Run, Store};
 
-/// A secret value, and the line of its transcript on which it first occurs.
+/// A shorter value may be a secret under one key and not under another, so it only repeats together with its key.
+const LONG_VALUE: usize = 256;
+
+/// A secret that is worth a warning, and the line of its transcript on which it first occurs.
 pub struct SecretSighting {
     pub kind: Kind,
     pub value: String,
@@ -17,48 +24,142 @@ pub struct SecretSighting {
 
 /// The secrets of one file so far. Give it every event of the file, in order.
 pub struct SecretSearch {
-    first_lines: BTreeMap<(Kind, String), u64>,
+    first_lines: FastMap<Secret, u64>,
+    /// The hashes of the strings that have been searched.
+    searched: FastSet<u64>,
+    /// The calls that read from a place where secrets are kept.
+    telling_calls: OpenCalls<Origin>,
     saved_outputs: Vec<SavedOutput>,
 }
 
 /// A tool output that the client kept outside the transcript.
 struct SavedOutput {
     path: PathBuf,
+    name: String,
     /// The line that names it, once one has.
     line: Option<u64>,
+    origin: Origin,
 }
 
 impl SecretSearch {
     pub fn new(store: &Store, file: &LogFile) -> SecretSearch {
-        let paths = store[file.key.session].agent.saved_outputs(file.path());
-        let saved_outputs = paths.into_iter().map(|path| SavedOutput { path, line: None }).collect();
-        SecretSearch { first_lines: BTreeMap::new(), saved_outputs }
+        let mut saved_outputs = Vec::new();
+        for path in store[file.key.session].agent.saved_outputs(file.path()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            saved_outputs.push(SavedOutput { path, name, line: None, origin: Origin::Anywhere });
+        }
+        SecretSearch {
+            first_lines: FastMap::default(),
+            searched: FastSet::default(),
+            telling_calls: OpenCalls::default(),
+            saved_outputs,
+        }
     }
 
     pub fn see(&mut self, event: &dyn Event) {
-        self.search(&event.all_text(), event.line());
-        for output in self.saved_outputs.iter_mut().filter(|output| output.line.is_none()) {
-            if event.mentions(&output.path.file_name().unwrap_or_default().to_string_lossy()) {
+        self.search_strings(event);
+        let origin = self.search_tool_traffic(event);
+        for output in &mut self.saved_outputs {
+            if output.line.is_none() && event.mentions(&output.name) {
                 output.line = Some(event.line());
+                output.origin = origin;
             }
         }
+    }
+
+    /// The secrets that `doctor` reports.
+    pub fn finish(self, run: &Run) -> Vec<SecretSighting> {
+        let mut sightings = Vec::new();
+        for (secret, line) in self.with_saved_outputs(run) {
+            if secret.is_alarming() {
+                sightings.push(SecretSighting { kind: secret.kind, value: secret.value, line });
+            }
+        }
+        sightings.sort_by_key(|sighting| sighting.line);
+        sightings
+    }
+
+    /// All that is to be masked, which is more.
+    pub fn finish_for_masking(self, run: &Run) -> Vec<Secret> {
+        self.with_saved_outputs(run).into_keys().collect()
     }
 
     /// A secret in a saved output is put down to the line that names that file, or else to the first.
-    pub fn finish(mut self, run: &Run) -> Vec<SecretSighting> {
-        for SavedOutput { path, line } in std::mem::take(&mut self.saved_outputs) {
+    fn with_saved_outputs(mut self, run: &Run) -> FastMap<Secret, u64> {
+        for SavedOutput { path, line, origin, .. } in std::mem::take(&mut self.saved_outputs) {
             match file::read_lossy(&path) {
-                Ok(output) => self.search(&output, line.unwrap_or(1)),
+                Ok(output) => self.search(&output, origin, line.unwrap_or(1)),
                 Err(error) => run.problems.could_not_read(&path, error),
             }
         }
-        self.first_lines.into_iter().map(|((kind, value), line)| SecretSighting { kind, value, line }).collect()
+        self.first_lines
     }
 
-    fn search(&mut self, text: &str, line: u64) {
-        let text = text::clean(text);
-        for found in secrets::find_secrets(&text) {
-            self.first_lines.entry((found.kind, text[found.span].to_owned())).or_insert(line);
+    /// A record that names a file, such as an attachment, holds that file's content in the strings that follow.
+    fn search_strings(&mut self, event: &dyn Event) {
+        let mut origin = Origin::Anywhere;
+        for stretch in strings::stretches(event.source()) {
+            if names_a_file(&stretch) {
+                origin = Origin::of_path(&stretch.text().unwrap_or_default());
+            } else if origin != Origin::Anywhere && may_be_content(&stretch) {
+                self.search(&stretch.text().unwrap_or_default(), origin, event.line());
+            }
+            let identity = if stretch.value.len() >= LONG_VALUE { stretch.value } else { stretch.source };
+            if !self.searched.insert(self.searched.hasher().hash_one(identity)) {
+                continue;
+            }
+            if stretch.value.starts_with('[') {
+                // The items are often the lines of a file, and some rules read from one line to the next.
+                let lines = stretch.source.replace("\",\"", "\n").replace("\", \"", "\n");
+                self.search(&lines, Origin::Anywhere, event.line());
+            } else {
+                self.search(stretch.source, Origin::Anywhere, event.line());
+            }
         }
     }
+
+    /// Searches what a tool read from or wrote to a place where secrets are kept. It gives the origin of a result.
+    fn search_tool_traffic(&mut self, event: &dyn Event) -> Origin {
+        let mut origin_of_result = Origin::Anywhere;
+        if !event.is_message() {
+            return origin_of_result;
+        }
+        for part in event.parts() {
+            match part {
+                Part::Call(call) => {
+                    let origin = Origin::of(&call.subject());
+                    if origin != Origin::Anywhere {
+                        self.telling_calls.open(&*call, origin);
+                        // An input of one line is only the path or the command.
+                        let input = call.input_values();
+                        if input.trim().contains('\n') {
+                            self.search(&input, origin, event.line());
+                        }
+                    }
+                }
+                Part::Result(result) => {
+                    if let Some(origin) = self.telling_calls.close(&*result) {
+                        self.search(&result.output(), origin, event.line());
+                        origin_of_result = origin;
+                    }
+                }
+                _ => {}
+            }
+        }
+        origin_of_result
+    }
+
+    fn search(&mut self, text: &str, origin: Origin, line: u64) {
+        for secret in secrets::find_secrets_from(text, origin) {
+            self.first_lines.entry(secret).or_insert(line);
+        }
+    }
+}
+
+fn names_a_file(stretch: &Stretch) -> bool {
+    ["path", "Path", "filename"].iter().any(|ending| stretch.key.ends_with(ending))
+}
+
+fn may_be_content(stretch: &Stretch) -> bool {
+    stretch.key == "content" || stretch.value.contains("\\n")
 }

@@ -5,65 +5,100 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::syntax::{REACH, head, is_name_byte, leading, tail};
 use super::{Found, Kind};
 use crate::basics::text::pattern;
 
+/// Folders among the homes that are nobody's, and the mask itself.
 const SHARED_FOLDERS: [&str; 4] = ["USER", "Shared", "Public", "Default"];
 
+/// What comes before a user name: in a path, or in a folder name that spells a path with hyphens.
 static HOME: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:/|\\+)(?:(?i-u:users)|home)(?:/|\\+)|-(?:Users|users|home)-"));
 
-pub fn emails(text: &str) -> impl Iterator<Item = Found> {
+/// The addresses in `text`. `secrets` are in order, and tell `user:password@host` from an address.
+pub fn emails(text: &str, secrets: &[Found]) -> Vec<Found> {
     static EMAIL: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"[A-Za-z0-9_][A-Za-z0-9._%+-]*@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}"));
     // `git@github.com` is a login, and `icon@2x.png` and `pkg@1.0.tgz` are files.
     static LOOKALIKE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"^git@|@v?[0-9]+[x.].*\.(?:png|jpe?g|svg|webp|tgz|zip|js|json|patch)$|@v?[0-9]+\.[0-9]")
     });
-    let found = EMAIL.find_iter(text).filter(|email| !LOOKALIKE.is_match(email.as_str()));
-    found.map(|email| Found { kind: Kind::Email, span: email.range() })
+    let mut found = Vec::new();
+    if !text.contains('@') {
+        return found;
+    }
+    for email in EMAIL.find_iter(text) {
+        let at_sign = email.start() + email.as_str().find('@').unwrap_or_default();
+        let follows_password = secrets.binary_search_by_key(&at_sign, |secret| secret.span.end).is_ok();
+        if !follows_password && !LOOKALIKE.is_match(email.as_str()) {
+            found.push(Found::new(Kind::Email, email.range()));
+        }
+    }
+    found
 }
 
-/// The user name in a path that is all of `path`.
+/// The user name in a text that is one path.
 pub fn user_name(path: &str) -> Option<&str> {
     let home = HOME.find_iter(path).find(|home| !home.as_str().starts_with('-'))?;
     path[home.end()..].split(['/', '\\']).next().filter(|name| !name.is_empty())
 }
 
+/// The user names in the paths of `text`. Those that are `known` are found whole, whatever they hold.
 pub fn user_names(text: &str, known: &BTreeSet<String>) -> Vec<Found> {
+    let mut found = Vec::new();
+    for home in HOME.find_iter(text) {
+        let rest = head(&text[home.end()..], REACH);
+        let is_folder_name = home.as_str().starts_with('-');
+        let mut length = known_length(rest, known, is_folder_name);
+        if starts_a_path(&text[..home.start()]) {
+            length = length.max(guessed_length(rest, is_folder_name));
+        }
+        if length > 0 && !SHARED_FOLDERS.contains(&&rest[..length]) {
+            found.push(Found::of(Kind::UserName, text, &rest[..length]));
+        }
+    }
+    found
+}
+
+/// The length of the longest known name that `text` starts with, or 0.
+fn known_length(text: &str, known: &BTreeSet<String>, is_folder_name: bool) -> usize {
+    let mut longest = 0;
+    for name in known {
+        let spelt = if is_folder_name { name.replace(|c: char| !c.is_ascii_alphanumeric(), "-") } else { name.clone() };
+        if head(text, spelt.len()).eq_ignore_ascii_case(&spelt) {
+            longest = longest.max(spelt.len());
+        }
+    }
+    longest
+}
+
+/// The length of what looks like a name at the start of `text`. On Windows it may be up to three words.
+fn guessed_length(text: &str, is_folder_name: bool) -> usize {
     static NAME: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"^(?:(\w[\w.-]*(?:[ \u3000][\w.-]+){1,2})\\|\w(?:[\w.-]*\w)?)"));
-    let name_length = |home: regex::Match| {
-        let (before, rest) = (&text[..home.start()], &text[home.end()..]);
-        let in_folder_name = home.as_str().starts_with('-');
-        let spelt = |name: &String| {
-            if in_folder_name { name.replace(|c: char| !c.is_ascii_alphanumeric(), "-") } else { name.clone() }
-        };
-        let is_next = |name: &String| rest.get(..name.len()).is_some_and(|next| next.eq_ignore_ascii_case(name));
-        let known = known.iter().map(spelt).filter(is_next).map(|name| name.len()).max();
-        let guessed = starts_a_path(before).then(|| match in_folder_name {
-            true => rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(rest.len()),
-            false => NAME.captures(rest).map_or(0, |name| name.get(1).unwrap_or(name.get_match()).len()),
-        });
-        let length = known.max(guessed).filter(|&length| length > 0 && !SHARED_FOLDERS.contains(&&rest[..length]))?;
-        Some(Found { kind: Kind::UserName, span: home.end()..home.end() + length })
-    };
-    HOME.find_iter(text).filter_map(name_length).collect()
+        LazyLock::new(|| pattern(r"^(?:\w[\w.-]*(?:[ \u3000][\w.-]+){1,2}\\|\w(?:[\w.-]*\w)?)"));
+    if is_folder_name {
+        return leading(text, |byte| byte.is_ascii_alphanumeric()).len();
+    }
+    NAME.find(text).map_or(0, |name| name.as_str().trim_end_matches('\\').len())
 }
 
 /// False for the `/home/` of `src/pages/home/` or of a URL.
 fn starts_a_path(before: &str) -> bool {
-    let is_name = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'}' | b'@');
     static MOUNT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?:/var|/export|/Volumes/[^/]+(?:/Data)?|://file|wsl(?:\$|\.localhost)[\\/]+[^\\/]+)$")
     });
-    let near = (before.len().saturating_sub(64)..=before.len()).find_map(|at| before.get(at..)).unwrap_or_default();
-    MOUNT.is_match(near)
-        || match before.as_bytes() {
-            // A drive letter as WSL, Git Bash or the client's folder names spell it, or an escape such as `\n`.
-            [rest @ .., letter, b'-'] if letter.is_ascii_alphabetic() => rest.last().is_none_or(|byte| !is_name(byte)),
-            [.., b'/' | b'-' | b'\\', letter] if letter.is_ascii_alphabetic() => true,
-            [.., b'.', b'.'] | [] => true,
-            [.., last] => !is_name(last) && *last != b'.',
-        }
+    if MOUNT.is_match(tail(before, 64)) {
+        return true;
+    }
+    let ends_a_name = |byte: u8| is_name_byte(byte) || matches!(byte, b'}' | b'@');
+    match *before.as_bytes() {
+        [] | [.., b'.', b'.'] => true,
+        // The client's folder names spell `C:` as `C-`.
+        [drive, b'-'] => drive.is_ascii_alphabetic(),
+        [.., other, drive, b'-'] if drive.is_ascii_alphabetic() => !ends_a_name(other),
+        // A drive as WSL and Git Bash spell it, or an escape such as `\n`.
+        [.., b'/' | b'-' | b'\\', letter] if letter.is_ascii_alphabetic() => true,
+        [.., last] => !ends_a_name(last) && last != b'.',
+    }
 }
