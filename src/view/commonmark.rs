@@ -82,6 +82,12 @@ pub fn escaped(words: &str) -> String {
     escaped
 }
 
+/// `label` as a link to `url`, or alone if that is no plain web address.
+pub fn link(label: &str, url: &str) -> String {
+    let is_plain = !url.contains(|character: char| character.is_whitespace() || "<>()[]\\`\"|".contains(character));
+    if is_web_address(url) && is_plain { format!("[{}]({url})", escaped(label)) } else { escaped(label) }
+}
+
 /// Each line of `lines` after `prefix`.
 pub fn indented(lines: &str, prefix: &str) -> String {
     let mut indented = String::new();
@@ -219,4 +225,15 @@ fn replace_with_children(node: Node) {
 
 fn is_web_address(url: &str) -> bool {
     (url.starts_with("https://") || url.starts_with("http://")) && !url.contains(text::is_unsafe)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::link;
+
+    #[test]
+    fn only_a_plain_web_address_becomes_a_link() {
+        assert_eq!(link("[1]", "https://example.com/1"), r"[\[1\]](https://example.com/1)");
+        assert_eq!([link("a", "javascript:x"), link("a", "https://e)<img>")], ["a", "a"]);
+    }
 }

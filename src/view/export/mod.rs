@@ -3,6 +3,7 @@
 mod html;
 mod markdown;
 
+pub use super::commonmark::{escaped, inline_code, link};
 pub use html::html;
 pub use markdown::markdown;
 
