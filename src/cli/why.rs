@@ -3,81 +3,106 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use cclog::basics::spelling;
 use cclog::basics::text::counted;
-use cclog::query::why::{self, Target, WhyRequest};
+use cclog::query::why::{self, Question, Subject, WhyRequest, WhyResponse};
 use cclog::view;
 use clap::Args;
 
 use super::args::SelectionArgs;
 use super::{App, Command, Status};
 
-/// This many turns are told in full as text, unless `--limit` asks for more.
-const TOLD_IN_FULL: usize = 5;
-
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  cclog why src/auth.ts:42         The reason for a line, and its history
+  cclog why src/auth.ts:40-60      The same for some lines
+  cclog why src/auth.ts:login      The same for a function
   cclog why src/auth.ts            Every turn that edited the file
-  cclog why src/auth.ts:42         The turn that wrote one line
-  cclog why HEAD~2                 The turns behind a commit
-  cclog why 1a2b3c4 --repo ../shop")]
+  cclog why HEAD~2                 The turns behind a commit, or behind a merge
+  cclog why main..feature          The sessions behind a branch
+  cclog why --pr 12                The sessions behind a pull request")]
 pub struct Why {
-    /// A file, the end of a path, a line of a file, or a git revision
-    #[arg(value_name = "PATH[:LINE]|COMMIT")]
-    target: String,
+    /// PATH, PATH:LINE, PATH:FIRST-LAST, PATH:FUNCTION, a commit, or a range such as A..B
+    #[arg(required_unless_present = "pr")]
+    target: Option<String>,
+    /// The sessions that a log links to this pull request
+    #[arg(long, value_name = "N", value_parser = pull_request_number, conflicts_with_all = ["target", "commit"])]
+    pr: Option<u64>,
     /// The git repository [default: the current one]
     #[arg(long, value_name = "DIR")]
     repo: Option<PathBuf>,
-    /// Take the argument as a commit, even if a file has that name
+    /// Take the target as a commit, even if a file has that name
     #[arg(long)]
     commit: bool,
-    /// Only the first N matches, each told in full
+    /// Only the first N turns. Text tells each of them; JSON cuts long texts short
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     limit: Option<u32>,
     #[command(flatten)]
     selection: SelectionArgs,
 }
 
+/// Takes `#12` and full-width digits too.
+fn pull_request_number(typed: &str) -> Result<u64, &'static str> {
+    spelling::usual(typed.trim())
+        .trim_start_matches('#')
+        .parse()
+        .map_err(|_| "give the pull request's number, such as 12")
+}
+
 impl Command for Why {
     fn run(&self, app: &App) -> Result<Status> {
         let request = WhyRequest {
-            target: Target::parse(&self.target, self.repo.as_deref(), self.commit)?,
+            question: self.question(),
+            repo: self.repo.clone(),
             selection: self.selection.parse(&app.clock)?,
             limit: self.limit.map(|limit| limit as usize),
         };
         let store = app.store()?;
         let response = app.mask(&store, why::why(&store, app.run, &request)?)?;
-        let heading = match (&response.commit, &response.line) {
-            (Some(commit), _) => commit.clone(),
-            // Out of its file, a line of a private key cannot be told from any other.
-            (None, Some(line)) if !app.redact => format!("{}  {line}", self.target),
-            _ => self.target.clone(),
-        };
-        app.page(&response, |response, screen| {
-            view::why::text(response, &heading, request.limit.unwrap_or(TOLD_IN_FULL), screen)
-        })?;
-        let is_empty = response.matches.is_empty();
-        if is_empty && response.unselected > 0 {
-            app.terminal.note(&format!(
-                "--project, --branch, --since or --until left out {}",
-                counted(response.unselected, "match")
-            ));
-        } else if is_empty {
-            app.terminal.note(&no_evidence(&request.target, &self.target));
+        app.page(&response, |response, screen| view::why::text(response, self.limit.is_some(), screen))?;
+        let is_found = !response.matches.is_empty();
+        if !is_found {
+            explain_no_match(app, &response);
         }
-        if response.namesakes > 0 && (is_empty || app.terminal.is_attended()) {
-            app.terminal
-                .hint(&format!("left out {} to files of the same name elsewhere", counted(response.namesakes, "edit")));
+        if response.namesakes > 0 && (!is_found || app.terminal.is_attended()) {
+            let edits = counted(response.namesakes, "edit");
+            app.terminal.hint(&format!("left out {edits} to files of the same name elsewhere"));
         }
-        Ok(if is_empty { Status::NothingFound } else { Status::Success })
+        Ok(if is_found { Status::Success } else { Status::NothingFound })
     }
 }
 
-fn no_evidence(target: &Target, typed: &str) -> String {
-    let what = match target {
-        Target::File(_) => format!("no log records an edit of {typed}"),
-        Target::Line(..) => format!("no log records an edit that wrote {typed}"),
-        Target::Commit(..) => format!("no log records the work behind {typed}"),
-    };
-    format!("{what}. It may have been done by hand or through the shell, or its log may be gone")
+impl Why {
+    fn question(&self) -> Question {
+        let target = self.target.clone().unwrap_or_default();
+        match self.pr {
+            Some(number) => Question::PullRequest(number),
+            None if self.commit => Question::Commit(target),
+            None => Question::Anything(target),
+        }
+    }
+}
+
+fn explain_no_match(app: &App, response: &WhyResponse) {
+    const CAUSES: &str = "It may have been done by hand or through the shell, or its log may be gone";
+    let target = &response.target;
+    if response.unselected > 0 {
+        let matches = counted(response.unselected, "match");
+        return app.terminal.note(&format!("--project, --branch, --since or --until left out {matches}"));
+    }
+    app.terminal.note(&match &response.subject {
+        Subject::MissingFile => format!("{target}: no such file or commit, and no log records an edit of it"),
+        Subject::File => format!("no log records an edit of {target}. {CAUSES}"),
+        Subject::Lines(_) => format!("no log records an edit that wrote {target}. {CAUSES}"),
+        Subject::Commits if response.commits.is_empty() => format!("{target} brings in no commits"),
+        Subject::Commit | Subject::Commits => format!("no log records the work behind {target}. {CAUSES}"),
+        Subject::PullRequest => format!("no log links a session to {target} of this repository"),
+    });
+    match (&response.subject, response.commits.first()) {
+        (Subject::MissingFile, _) => app.terminal.hint(why::FORMS),
+        (Subject::PullRequest, Some(commit)) => app.terminal.hint(&format!("try `cclog why {:.10}`", commit.hash)),
+        (Subject::PullRequest, None) => app.terminal.hint("its branch may tell: `cclog why main..BRANCH`"),
+        _ => {}
+    }
 }

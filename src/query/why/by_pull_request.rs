@@ -1,0 +1,129 @@
+//! The sessions that a log links to a pull request, each by the turns that wrote most for it.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::lead::{self, Lead};
+use super::response::{Evidence, EvidenceKind};
+use super::trace::{Checkouts, Kinship};
+use super::work::{LoggedEdit, Origin, Work};
+use super::{Findings, Inquiry};
+use crate::agent::{Next, Topic, Want};
+use crate::basics::error::Result;
+use crate::basics::git::Repo;
+use crate::basics::path::PathKey;
+use crate::basics::text::{counted, pattern};
+use crate::model::{Label, PullRequest};
+use crate::store::{LogFile, Run, Store};
+
+const TURNS_PER_SESSION: usize = 3;
+
+/// A session's first link to the pull request.
+struct Link {
+    origin: Origin,
+    request: PullRequest,
+    /// The lines of the log that are work on it. A session may open several pull requests, one after another.
+    lines: Range<u64>,
+}
+
+/// The latest session first. Outside a repository, every pull request with that number counts, weakly.
+pub fn findings(inquiry: &mut Inquiry, repo: Option<&Repo>, number: u64) -> Result<Findings> {
+    let Inquiry { store, run, .. } = *inquiry;
+    let checkouts = repo.map(Checkouts::of).transpose()?;
+    let want = Want::topics(&[Topic::Labels]);
+    let scanned = store.scan(run, &store.everything(), |file| links_in(store, run, file, number, &want))?;
+    let mut links: Vec<Link> = scanned.into_iter().flat_map(|file| file.value).collect();
+    links.retain(|link| checkouts.as_ref().is_none_or(|checkouts| is_of_this_repository(inquiry, link, checkouts)));
+    links.sort_by_key(|link| Reverse(link.origin.time));
+
+    let mut findings = Findings::default();
+    for link in &links {
+        findings.leads.extend(turns(inquiry, link)?);
+    }
+    match repo {
+        None => {
+            let detail = "this is no repository, so it may be another project's";
+            findings.leads.iter_mut().for_each(|lead| lead.doubt(EvidenceKind::Checkout, detail));
+        }
+        Some(repo) if links.is_empty() => {
+            // The subjects that GitHub gives to a merge and to a squashed merge.
+            let merges_it = pattern(&format!(r"^Merge pull request #{number} |\(#{number}\)$"));
+            let commits = repo.commits_saying(&format!("#{number}"))?.into_iter();
+            findings.commits = commits.filter(|commit| merges_it.is_match(&commit.subject)).map(Arc::new).collect();
+        }
+        Some(_) => {}
+    }
+    Ok(findings)
+}
+
+fn links_in(store: &Store, run: &Run, file: &LogFile, number: u64, want: &Want) -> Vec<Link> {
+    let mut links: Vec<Link> = Vec::new();
+    store.read(run, file, |event| {
+        for label in event.labels() {
+            if let Label::PullRequest(request) = label
+                && !links.iter().any(|link| link.request == request)
+            {
+                // Work after a link is for the next pull request, if there is one, and otherwise for this one.
+                let start = links.last_mut().map_or(0, |earlier| {
+                    earlier.lines.end = earlier.origin.line;
+                    earlier.origin.line
+                });
+                let origin = Origin::at(store, file.key, event.line(), event.time());
+                links.push(Link { origin, request, lines: start..u64::MAX });
+            }
+        }
+        Next::Wanted(want)
+    });
+    links.retain(|link| link.request.number == number);
+    links
+}
+
+/// The link names a remote of the repository. Failing that, its session worked in a checkout and the link is to a
+/// repository of the same name, as from a fork, or the repository has no remote to compare.
+fn is_of_this_repository(inquiry: &Inquiry, link: &Link, checkouts: &Checkouts) -> bool {
+    let in_url = link.request.url.split("/pull/").next().and_then(|url| url.splitn(4, '/').nth(3));
+    let linked = link.request.repository.as_deref().or(in_url).unwrap_or_default().to_lowercase();
+    let is_linked = |url: &String| {
+        let url = url.to_lowercase().replace(':', "/");
+        url.trim_end_matches('/').trim_end_matches(".git").ends_with(&format!("/{linked}"))
+    };
+    if checkouts.remote_urls().iter().any(is_linked) {
+        return true;
+    }
+    let project = &inquiry.store.heading(inquiry.run, &inquiry.store[link.origin.session()]).project;
+    let worked_here =
+        project.as_ref().is_some_and(|folder| checkouts.of_folder(&PathKey::new(folder)) >= Kinship::SameName);
+    let is_named_alike = linked.is_empty() || checkouts.has_the_name(&PathKey::new(&linked));
+    let is_ours = worked_here && (is_named_alike || checkouts.remote_urls().is_empty());
+    if !is_ours {
+        log::debug!("dropped the link at {}: {} is not this repository's", link.origin, link.request.url);
+    }
+    is_ours
+}
+
+/// The turns that wrote most for the pull request, or else the one in which the link was made.
+fn turns(inquiry: &mut Inquiry, link: &Link) -> Result<Vec<Lead>> {
+    let session = &inquiry.store[link.origin.session()];
+    let mut edits = Work::all_edits_in(inquiry.store, inquiry.run, session.key)?;
+    inquiry.dialogues.load(edits.iter().map(|edit| &edit.origin).chain([&link.origin]));
+    let dialogues = &inquiry.dialogues;
+    let is_for_it = |edit: &LoggedEdit| link.lines.contains(&dialogues.main_scene(&edit.origin).line);
+    edits.retain(|edit| is_for_it(edit) && !session.agent.is_own_file(&edit.spelled_path));
+    edits.sort_by_cached_key(|edit| Reverse(edit.added_bytes()));
+
+    let linked = Evidence::new(EvidenceKind::PullRequest, format!("the session is linked to {}", link.request.url));
+    let mut turns = lead::by_turn(dialogues, &edits, |edit| &edit.origin);
+    if turns.is_empty() {
+        return Ok(vec![Lead::new(&link.origin, linked)]);
+    }
+    turns.sort_by_cached_key(|turn| Reverse(turn.iter().map(|edit| edit.added_bytes()).sum::<usize>()));
+    let mut leads = Vec::new();
+    for turn in turns.iter().take(TURNS_PER_SESSION) {
+        let mut lead = Lead::of_edit(turn[0], linked.clone());
+        lead.evidence
+            .push(Evidence::new(EvidenceKind::Edit, format!("this turn made {}", counted(turn.len(), "edit"))));
+        leads.push(lead);
+    }
+    Ok(leads)
+}

@@ -1,0 +1,148 @@
+//! A lead is an edit or a command that bears on the question. Each way of asking finds leads, and here
+//! each lead that stays in the answer is given its story.
+
+use std::collections::HashMap;
+
+use super::response::{Confidence, Evidence, EvidenceKind, Match};
+use super::talk::{Dialogues, Story, Topic, TurnKey};
+use super::trace::Identification;
+use super::work::{LoggedEdit, Origin};
+use crate::basics::path;
+use crate::model::{self, DiffLine};
+use crate::query::{Reference, SessionName};
+use crate::store::Store;
+
+/// A turn that may be part of the answer, known by its most telling edit or command.
+#[derive(Clone)]
+pub struct Lead {
+    pub origin: Origin,
+    /// `None` for a turn that only ran a command.
+    pub edit: Option<LoggedEdit>,
+    pub confidence: Confidence,
+    /// What the turn did, and then any reasons for doubt.
+    pub evidence: Vec<Evidence>,
+    /// The hashes of the commits that it is behind.
+    pub commits: Vec<String>,
+    /// Those of them for which no turn of its session did more.
+    pub main_commits: Vec<String>,
+    /// The code that its explanation must be about. If this is empty, it is all that the edit changed.
+    pub subject: String,
+    /// The message of the commit that was asked about, which the explanation may be about too.
+    pub message: String,
+    /// How much the reason is to be looked for near it, from 0 to 1.
+    pub weight: f64,
+}
+
+impl Lead {
+    /// A strong lead, until [`Lead::doubt`] says otherwise.
+    pub fn new(origin: &Origin, evidence: Evidence) -> Lead {
+        Lead {
+            origin: origin.clone(),
+            edit: None,
+            confidence: Confidence::Strong,
+            evidence: vec![evidence],
+            commits: Vec::new(),
+            main_commits: Vec::new(),
+            subject: String::new(),
+            message: String::new(),
+            weight: 1.0,
+        }
+    }
+
+    pub fn of_edit(edit: &LoggedEdit, evidence: Evidence) -> Lead {
+        Lead { edit: Some(edit.clone()), ..Lead::new(&edit.origin, evidence) }
+    }
+
+    /// Makes the lead weak, and says why.
+    pub fn doubt(&mut self, kind: EvidenceKind, detail: impl Into<String>) {
+        self.confidence = Confidence::Weak;
+        self.evidence.push(Evidence::new(kind, detail));
+    }
+
+    pub fn doubt_if_by_shell(&mut self) {
+        if self.edit.as_ref().is_some_and(|edit| edit.is_by_shell) {
+            self.doubt(EvidenceKind::Shell, "the change was only noticed after a shell command");
+        }
+    }
+
+    pub fn doubt_unless_sure(&mut self, identification: Identification) {
+        let detail = match identification {
+            Identification::FolderName => {
+                "it was made in another folder, and only that folder's name says that it is this project"
+            }
+            Identification::FewLines => "it was made in another folder, which may hold another project",
+            Identification::Content | Identification::Clone | Identification::Path => return,
+        };
+        self.doubt(EvidenceKind::Checkout, detail);
+    }
+
+    /// The lead as a response gives it. `dialogues` must have loaded its origin.
+    pub fn tell(&self, store: &Store, dialogues: &Dialogues) -> Match {
+        let story = Story::of(dialogues, &self.origin, &self.topic());
+        let project = dialogues.project_of(&self.origin);
+        let turn = dialogues.turn_of(&self.origin);
+        let session = &store[self.origin.session()];
+        Match {
+            session: SessionName::of(session),
+            agent: session.agent.names().id,
+            reference: self.reference(store, dialogues),
+            turn: Reference::to_line(store, turn.file, turn.line),
+            time: self.origin.time,
+            title: dialogues.title_of(&self.origin).map(String::from),
+            project: project.map(String::from),
+            branch: self.origin.branch.clone(),
+            earlier_request: story.earlier_request,
+            request: story.request.unwrap_or_default(),
+            approval: story.approval,
+            decisions: story.decisions,
+            explanation: story.explanation.unwrap_or_default(),
+            confidence: self.confidence,
+            evidence: self.evidence.clone(),
+            commits: self.commits.clone(),
+            file: self.edit.as_ref().map(|edit| path::relative_to(&edit.spelled_path, project).to_owned()),
+            diff: self.edit.as_ref().map(|edit| model::unified(&edit.diff)),
+            main_commits: self.main_commits.clone(),
+            assistant: session.agent.names().assistant,
+        }
+    }
+
+    /// Where `show` finds the edit in the main conversation.
+    pub fn reference(&self, store: &Store, dialogues: &Dialogues) -> Reference {
+        let scene = dialogues.main_scene(&self.origin);
+        Reference::to_line(store, scene.thread.key.file, scene.line)
+    }
+
+    fn topic(&self) -> Topic {
+        let mut topic = Topic::default();
+        topic.add_code(&self.subject);
+        topic.add_code(&self.message);
+        let Some(edit) = &self.edit else { return topic };
+        topic.set_file_name(edit.path.name());
+        let mut changed = String::new();
+        for line in edit.diff.iter() {
+            if let DiffLine::Added(text) | DiffLine::Removed(text) = line {
+                changed.extend([text, "\n"]);
+            }
+        }
+        if self.subject.is_empty() {
+            topic.add_code(&changed);
+        } else {
+            topic.add_setting(&changed);
+        }
+        topic
+    }
+}
+
+/// `items` grouped by the turn of each one's origin. Groups and their items keep the order of `items`.
+pub fn by_turn<T>(dialogues: &Dialogues, items: impl IntoIterator<Item = T>, origin: fn(&T) -> &Origin) -> Vec<Vec<T>> {
+    let mut positions: HashMap<TurnKey, usize> = HashMap::new();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for item in items {
+        let position = *positions.entry(dialogues.turn_of(origin(&item))).or_insert(groups.len());
+        if position == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[position].push(item);
+    }
+    groups
+}

@@ -1,0 +1,109 @@
+//! Ranking passages by how well they say why some code is as it is. Every choice of words goes through here.
+
+use std::collections::HashMap;
+
+use super::dialogue::{Reception, Remark};
+use super::passages::Passage;
+use super::topic::Topic;
+use crate::query::why::response::{Quote, Speaker};
+use crate::query::{Reference, SessionName};
+use crate::store::{FileKey, Store};
+
+/// A passage with this many terms is of the usual length.
+const USUAL_TERMS: f64 = 30.0;
+
+/// A passage that may be quoted. `Source` is whatever the caller needs to say where it is from.
+pub struct Candidate<'d, Source> {
+    pub source: Source,
+    pub remark: &'d Remark,
+    pub passage: &'d Passage,
+    /// How close to the edit it was said: 1 for just before it.
+    pub nearness: f64,
+}
+
+impl<Source> Candidate<'_, Source> {
+    /// The passage as a response gives it. `file` is the one that it was said in.
+    pub fn quote(&self, store: &Store, file: FileKey) -> Quote {
+        Quote {
+            session: SessionName::of(&store[file.session]),
+            reference: Reference::to_line(store, file, self.remark.line),
+            time: self.remark.time,
+            role: self.remark.speaker(),
+            text: self.passage.text.clone(),
+            assistant: store[file.session].agent.names().assistant,
+        }
+    }
+}
+
+/// A candidate with its score, which means something only beside the others of the same ranking.
+pub struct Ranked<'d, Source> {
+    pub candidate: Candidate<'d, Source>,
+    pub score: f64,
+}
+
+/// The nearness of a remark at `position` to an edit at `moment`. What is said afterwards tends to say what, not why.
+pub fn nearness(position: usize, moment: usize) -> f64 {
+    /// This many remarks away, the part of the nearness that fades is halved.
+    const HALVING_DISTANCE: f64 = 10.0;
+    const FAR: f64 = 0.2;
+    const AFTERWARDS: f64 = 0.4;
+    let distance = if position < moment { moment - 1 - position } else { position - moment };
+    let closeness = FAR + (1.0 - FAR) / (1.0 + distance as f64 / HALVING_DISTANCE);
+    if position < moment { closeness } else { closeness * AFTERWARDS }
+}
+
+/// Best first. Of two equals, the one that was given first.
+pub fn rank<'d, Source>(candidates: Vec<Candidate<'d, Source>>, topic: &Topic) -> Vec<Ranked<'d, Source>> {
+    let rarities = rarities(&candidates, topic);
+    let score = |candidate: Candidate<'d, Source>| {
+        let passage = candidate.passage;
+        let length = 0.5 + 0.5 * passage.terms.len() as f64 / USUAL_TERMS;
+        let relevance = (1.0 + shared_with(topic, passage, &rarities)) / length.powf(0.75);
+        let score = relevance * candidate.nearness * wording(passage) * authority(candidate.remark);
+        Ranked { candidate, score }
+    };
+    let mut ranked: Vec<Ranked<Source>> = candidates.into_iter().map(score).collect();
+    ranked.sort_by(|a, b| b.score.total_cmp(&a.score));
+    ranked
+}
+
+/// The rarity of the terms that `passage` shares with the topic. A setting can be as long as a commit's message,
+/// so its terms count half, and less the more there are.
+fn shared_with(topic: &Topic, passage: &Passage, rarities: &HashMap<&str, f64>) -> f64 {
+    let (mut with_code, mut with_setting) = (0.0, 0.0_f64);
+    for term in &passage.terms {
+        match rarities.get(term.as_str()) {
+            Some(rarity) if topic.is_in_code(term) => with_code += rarity,
+            Some(rarity) => with_setting += rarity,
+            None => {}
+        }
+    }
+    with_code + 0.5 * with_setting.powf(0.7)
+}
+
+/// For each of the topic's terms that some candidate has, how few of them have it.
+fn rarities<'d, Source>(candidates: &[Candidate<'d, Source>], topic: &Topic) -> HashMap<&'d str, f64> {
+    let mut counts: HashMap<&str, f64> = HashMap::new();
+    for term in candidates.iter().flat_map(|candidate| &candidate.passage.terms) {
+        if topic.has(term) {
+            *counts.entry(term).or_default() += 1.0;
+        }
+    }
+    let total = candidates.len() as f64;
+    counts.into_iter().map(|(term, count)| (term, (1.0 + total / count).ln())).collect()
+}
+
+fn wording(passage: &Passage) -> f64 {
+    1.0 + 0.4 * passage.reason_words.min(3) as f64
+}
+
+/// The person knows best why. A subagent's report is long, and mostly describes code.
+fn authority(remark: &Remark) -> f64 {
+    match (remark.speaker(), remark.reception) {
+        (Speaker::Human, _) => 1.6,
+        (Speaker::Subagent, _) => 0.6,
+        (_, Reception::Approved) => 1.2,
+        (_, Reception::Overruled | Reception::Refused) => 0.5,
+        (_, Reception::Unanswered) => 1.0,
+    }
+}

@@ -1,0 +1,107 @@
+//! Choosing, from the whole of the sessions that wrote some code, the passages that best say why.
+
+use std::collections::BTreeMap;
+
+use unicode_width::UnicodeWidthStr;
+
+use super::dialogues::{Dialogues, Scene, ThreadKey};
+use super::explanation;
+use super::passages::Passage;
+use super::ranking::{self, Candidate, Ranked};
+use super::topic::Topic;
+use crate::query::why::response::Quote;
+use crate::query::why::work::Origin;
+
+const MOST_REASONS: usize = 5;
+/// Together they are no wider than this many columns, so that an answer fits about one screen.
+const MOST_COLUMNS: usize = 1900;
+/// A passage that scores less than this share of the best is more likely noise than a second reason.
+const LEAST_SHARE_OF_BEST: f64 = 0.4;
+/// A passage repeats another if that has this share of its terms.
+const REPEATING_SHARE: f64 = 0.6;
+/// Only this many edits draw passages towards them.
+const MOST_ANCHORS: usize = 24;
+
+/// An edit that the reason is looked for around.
+pub struct Anchor<'w> {
+    pub origin: &'w Origin,
+    /// 1 for an edit that gave the code its meaning, and less for a lesser one.
+    pub weight: f64,
+}
+
+/// An anchor's place in one thread.
+struct Pull<'d> {
+    scene: Scene<'d>,
+    weight: f64,
+}
+
+/// Where a candidate was said: its thread, and the position of its remark there.
+#[derive(Clone, Copy)]
+struct Source {
+    thread: ThreadKey,
+    position: usize,
+}
+
+/// Best first. `anchors` come in order of importance.
+pub fn reasons(dialogues: &Dialogues, anchors: &[Anchor], topic: &Topic) -> Vec<Quote> {
+    let pulls = pulls_by_thread(dialogues, anchors);
+    let mut candidates = Vec::new();
+    for (&thread, pulls) in &pulls {
+        for (position, remark) in pulls[0].scene.thread.dialogue.remarks.iter().enumerate() {
+            let standing = pulls.iter().filter(|pull| !remark.is_rewound_by(pull.scene.moment));
+            let nearnesses = standing.map(|pull| pull.weight * ranking::nearness(position, pull.scene.moment));
+            if let Some(nearness) = nearnesses.max_by(f64::total_cmp) {
+                let candidate = |passage| Candidate { source: Source { thread, position }, remark, passage, nearness };
+                candidates.extend(remark.passages().iter().map(candidate));
+            }
+        }
+    }
+
+    let mut chosen: Vec<Ranked<_>> = Vec::new();
+    let mut columns = 0;
+    for ranked in ranking::rank(candidates, topic) {
+        let is_too_poor = chosen.first().is_some_and(|best| ranked.score < best.score * LEAST_SHARE_OF_BEST);
+        if is_too_poor || chosen.len() == MOST_REASONS {
+            break;
+        }
+        let Candidate { source: Source { thread, position }, passage, .. } = ranked.candidate;
+        let is_relevant =
+            topic.is_touched_by(passage) || pulls[&thread].iter().any(|pull| pull.follows_from(position, passage));
+        let fits = chosen.is_empty() || columns + passage.text.width() <= MOST_COLUMNS;
+        if is_relevant && fits && !chosen.iter().any(|earlier| repeats(passage, earlier.candidate.passage)) {
+            columns += passage.text.width();
+            chosen.push(ranked);
+        }
+    }
+    chosen
+        .iter()
+        .map(|Ranked { candidate, .. }| candidate.quote(dialogues.store, candidate.source.thread.file))
+        .collect()
+}
+
+fn pulls_by_thread<'d>(dialogues: &'d Dialogues, anchors: &[Anchor]) -> BTreeMap<ThreadKey, Vec<Pull<'d>>> {
+    let mut by_thread: BTreeMap<ThreadKey, Vec<Pull>> = BTreeMap::new();
+    for anchor in anchors.iter().filter(|anchor| anchor.weight > 0.0).take(MOST_ANCHORS) {
+        for scene in dialogues.scenes_of(anchor.origin) {
+            by_thread.entry(scene.thread.key).or_default().push(Pull { scene, weight: anchor.weight });
+        }
+    }
+    by_thread
+}
+
+impl Pull<'_> {
+    /// Whether a passage of the remark at `position` led to the edit, whatever words it has: it is the request,
+    /// or a reason given since. Talk in Japanese about code in English may share no word with it.
+    fn follows_from(&self, position: usize, passage: &Passage) -> bool {
+        let dialogue = &self.scene.thread.dialogue;
+        let Some(request) = dialogue.context_at(self.scene.moment).request else { return false };
+        let is_since = (request..self.scene.moment).contains(&position);
+        let is_an_aside = || explanation::answers_an_aside(passage, &dialogue.remarks[request].text);
+        position == request || (is_since && passage.reason_words > 0 && !is_an_aside())
+    }
+}
+
+pub(super) fn repeats(passage: &Passage, earlier: &Passage) -> bool {
+    let shared = passage.terms.intersection(&earlier.terms).count();
+    shared as f64 >= REPEATING_SHARE * passage.terms.len() as f64
+}

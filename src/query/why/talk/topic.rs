@@ -1,0 +1,81 @@
+//! The words by which a passage can be seen to be about some code.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
+
+use super::passages::Passage;
+use crate::basics::words;
+use crate::query::why::code;
+
+/// Words of prose and of code that any two texts share.
+const COMMON_WORDS: &str = "a about after all also an and any are as at be been before but by can could do does each for \
+    from get has have here how i if in into is it its just let may more need new no not now of on one only or other our \
+    should so some than that the their them then there these they this those to up use was we were what when where which \
+    while who will with would you your \
+    bool const def else err false fmt fn func import int nil none null pub return self str string true var";
+
+/// It starts the term for a whole identifier, which no word's term can then be mistaken for.
+const NAME_MARK: char = '`';
+
+/// What a text shares with others: its words, and each identifier such as `max_bytes` as a whole.
+pub fn terms(text: &str) -> BTreeSet<String> {
+    static COMMON: LazyLock<HashSet<String>> = LazyLock::new(|| words::terms(COMMON_WORDS).into_iter().collect());
+    let mut terms: BTreeSet<String> = words::terms(text).into_iter().collect();
+    terms.retain(|term| term.len() > 1 && !COMMON.contains(term));
+    let names = code::identifiers(text).filter(|identifier| code::is_compound(identifier));
+    terms.extend(names.map(|name| format!("{NAME_MARK}{}", name.to_lowercase())));
+    terms
+}
+
+/// What passages are compared with: the terms of the code in question, and at a lower weight those of its setting.
+#[derive(Default)]
+pub struct Topic {
+    code_terms: HashSet<String>,
+    setting_terms: HashSet<String>,
+    /// In lower case.
+    file_name: Option<String>,
+}
+
+impl Topic {
+    /// Adds text that is the very thing asked about, such as the line and its comment.
+    pub fn add_code(&mut self, text: &str) {
+        self.code_terms.extend(terms(text));
+    }
+
+    /// Adds text that is only close to it, such as the lines around it or its commit's message.
+    pub fn add_setting(&mut self, text: &str) {
+        self.setting_terms.extend(terms(text));
+    }
+
+    pub fn set_file_name(&mut self, name: &str) {
+        self.file_name = Some(name.to_lowercase());
+    }
+
+    pub(super) fn is_in_code(&self, term: &str) -> bool {
+        self.code_terms.contains(term)
+    }
+
+    pub(super) fn has(&self, term: &str) -> bool {
+        self.is_in_code(term) || self.setting_terms.contains(term)
+    }
+
+    /// Whether `passage` has a word of the code, or several of its setting.
+    pub(super) fn is_touched_by(&self, passage: &Passage) -> bool {
+        const SEVERAL: usize = 3;
+        passage.terms.iter().any(|term| self.is_in_code(term))
+            || passage.terms.iter().filter(|term| self.setting_terms.contains(*term)).count() >= SEVERAL
+    }
+
+    /// Whether `passage` names the file, or shares more with the code than chance would give it.
+    pub(super) fn is_subject_of(&self, passage: &Passage) -> bool {
+        /// One shared word is enough for code with this many terms, two for four times as many, and so on.
+        const TERMS_PER_SHARED_WORD: usize = 12;
+        const ALWAYS_ENOUGH: usize = 5;
+        let shared: Vec<&String> = passage.terms.iter().filter(|term| self.code_terms.contains(*term)).collect();
+        let shares_a_name = shared.iter().any(|term| term.starts_with(NAME_MARK));
+        let shares_enough = shared.len() >= ALWAYS_ENOUGH
+            || shared.len().pow(2) * TERMS_PER_SHARED_WORD >= self.code_terms.len().max(1);
+        let names_the_file = self.file_name.as_ref().is_some_and(|name| passage.text.to_lowercase().contains(name));
+        shares_a_name || shares_enough || names_the_file
+    }
+}

@@ -1,0 +1,95 @@
+//! The rows that answers of `why` are made of: who speaks, and then their words.
+
+use crate::basics::text;
+use crate::query::why::{Quote, Speaker, shortened};
+use crate::view::{Line, Screen, Style, Text};
+
+/// The columns before the words of a row.
+pub const LABEL_WIDTH: usize = 12;
+/// One line is cut to this many columns even in a pipe.
+const LONGEST_LINE: usize = 200;
+/// Lines of prose are no wider than this, however wide the screen.
+const WIDEST_PROSE: usize = 110;
+
+/// Lays rows out for one screen.
+#[derive(Clone, Copy)]
+pub struct Rows<'s> {
+    pub screen: &'s Screen,
+}
+
+impl Rows<'_> {
+    pub fn new(screen: &Screen) -> Rows<'_> {
+        Rows { screen }
+    }
+
+    /// The columns that are left for one line beside `used` ones.
+    pub fn room(self, used: usize) -> usize {
+        self.screen.room(used).min(LONGEST_LINE)
+    }
+
+    pub fn prose_width(self) -> Option<usize> {
+        self.screen.width.map(|width| width.min(WIDEST_PROSE))
+    }
+
+    /// `start`, and as much of `words` as fits on the same line.
+    pub fn fitted(self, start: Line, style: Style, words: &str) -> Line {
+        let room = self.room(start.width());
+        start.with(style, text::head(&text::one_line(words), room))
+    }
+
+    /// `body` under `title`, or nothing if it is empty.
+    pub fn section(self, title: &str, body: Text) -> Text {
+        if body.is_empty() {
+            return body;
+        }
+        Text::from_iter([Line::new(Style::BOLD, title).wrapped(self.screen.width), body])
+    }
+
+    pub fn row(self, label: Line, words: Line) -> Text {
+        words.hanging_from(label, self.prose_width())
+    }
+
+    /// A row with the first sentences of `words` that fit in about `columns`.
+    pub fn said(self, label: Line, words: &str, columns: usize) -> Text {
+        self.row(label, Line::plain(tidied(words, columns)))
+    }
+
+    /// A whole passage, and under it when and where it was said.
+    pub fn quote(self, quote: &Quote) -> Text {
+        let label = match quote.role {
+            Speaker::Human => person("You"),
+            Speaker::Assistant => assistant(quote.assistant),
+            Speaker::Plan => assistant("Plan"),
+            Speaker::Subagent => assistant("Subagent"),
+            Speaker::Reviewer => label("Reviewer", Style::ACCENT),
+        };
+        let mut text = self.row(label, Line::plain(&quote.text));
+        let when = Line::new(Style::DIM, self.screen.clock.minute(quote.time));
+        text.push(neutral("").followed_by(when).with_field(Style::ID, quote.reference.as_str()));
+        text
+    }
+}
+
+pub fn person(name: &str) -> Line {
+    label(name, Style::PERSON)
+}
+
+pub fn assistant(name: &str) -> Line {
+    label(name, Style::ASSISTANT)
+}
+
+pub fn neutral(name: &str) -> Line {
+    label(name, Style::DIM)
+}
+
+fn label(name: &str, style: Style) -> Line {
+    Line::plain("  ").with(style, name).with(Style::PLAIN, " ".repeat(LABEL_WIDTH.saturating_sub(name.len() + 2)))
+}
+
+/// The start of `words` without blank lines. A few lines keep their breaks, as they may be a list.
+fn tidied(words: &str, columns: usize) -> String {
+    const MOST_LINES: usize = 6;
+    let lines: Vec<String> = words.lines().map(text::one_line).filter(|line| !line.is_empty()).collect();
+    let start = shortened(&lines.join("\n").replace("**", ""), columns);
+    if start.lines().count() > MOST_LINES { start.replace('\n', " ") } else { start }
+}
