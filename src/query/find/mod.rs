@@ -1,1 +1,41 @@
-//! `find`
+//! Which session was it? It ranks sessions for words as people remember them.
+//!
+//! A [`Library`] reads what was said. A [`Catalogue`] is the selected part of that, with each passage
+//! in the session that it belongs to. [`Results`] are a catalogue in the order that some words give it.
+//! The `find` command does each step once. The browser keeps the library, and repeats the other two.
+
+mod catalogue;
+mod library;
+mod ranker;
+mod reading;
+mod response;
+mod results;
+
+use std::sync::Arc;
+
+pub use catalogue::{Catalogue, folder_name};
+pub use library::Library;
+pub use ranker::{Correction, Highlighter, PassageKind};
+pub use response::{FindResponse, FoundSession, Preview, Quotation};
+pub use results::Results;
+
+use crate::basics::error::{Error, Result};
+use crate::store::{Run, Selection, Store};
+
+/// What the person remembers, and where to look.
+pub struct FindRequest {
+    pub words: String,
+    /// How many sessions to give.
+    pub limit: usize,
+    pub selection: Selection,
+}
+
+pub fn find(store: &Store, run: &Run, request: &FindRequest) -> Result<FindResponse> {
+    if request.words.trim().is_empty() {
+        return Err(Error::bad_request("there are no words to look for").hint("`cclog sessions` lists every session"));
+    }
+    let mut library = Library::new(request.selection.clone());
+    library.read(store, run, &store.everything())?;
+    let catalogue = Arc::new(Catalogue::new(&library, store, run));
+    Ok(Results::new(catalogue, &request.words).response(store, 0..request.limit, None))
+}

@@ -1,0 +1,213 @@
+//! One thing to look for, with all the ways in which a text may write it.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use memchr::memmem::Finder;
+
+use super::hits::Likeness;
+use super::related;
+use crate::basics::words::{self, Script};
+
+/// From this many letters, a word also matches those that it begins: `config`, `configuration`.
+const SHORTEST_BEGINNING: usize = 4;
+/// Shorter katakana turns up by chance inside other words, as `ログ` does in `プログラム`.
+const SHORTEST_KATAKANA_PART: usize = 4;
+/// No English ending is longer than this, in bytes.
+const LONGEST_ENDING: usize = 9;
+
+/// A word of the query, or a pair of its kanji.
+#[derive(Clone)]
+pub struct Term {
+    /// The first is the one that was typed.
+    pub spellings: Vec<Spelling>,
+}
+
+impl Term {
+    pub fn new(text: &str, script: Script) -> Term {
+        let mut typed = Spelling::new(text, script, Likeness::Same);
+        typed.may_be_a_part |= script != Script::Alphabet || text.chars().count() >= SHORTEST_BEGINNING;
+        // 201 is not the start of 2016. A long number may be that of a hash.
+        typed.may_be_a_part &= text.len() > 6 || !text.chars().all(|c| c.is_ascii_digit() || c == '.');
+        let related = related::to(&typed.stem);
+        let mut term = Term { spellings: vec![typed] };
+        // `utf8` is also written `utf-8`, and `v1.2` is `1.2`.
+        let letters = text.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let number = &text[letters.len()..];
+        if !letters.is_empty() && !number.is_empty() && letters.chars().all(|c| c.is_ascii_alphabetic()) {
+            term.also_spelled(&format!("{letters}-{number}"));
+            term.also_spelled(&format!("{letters} {number}"));
+            term.also_spelled(&format!("{letters} #{number}"));
+            if letters == "v" && number.contains('.') {
+                term.also_spelled(number);
+            }
+        }
+        for word in related {
+            term.spellings.push(Spelling::new(word, script_of(word), Likeness::Related));
+        }
+        term
+    }
+
+    /// A term for the whole word and its inflections alone.
+    pub fn exactly(text: &str, script: Script) -> Term {
+        Term { spellings: vec![Spelling::new(text, script, Likeness::Same)] }
+    }
+
+    pub fn has_relatives(&self) -> bool {
+        self.spellings.iter().any(|spelling| spelling.likeness == Likeness::Related)
+    }
+
+    pub fn also_spelled(&mut self, text: &str) {
+        self.spellings.push(Spelling::new(text, script_of(text), Likeness::Same));
+    }
+
+    /// Lets even a short word match those that it begins, as it must while it is being typed.
+    pub fn allow_as_beginning(&mut self) {
+        self.spellings[0].may_be_a_part = true;
+    }
+
+    pub fn is_same_as(&self, other: &Term) -> bool {
+        self.spellings[0].stem == other.spellings[0].stem
+    }
+}
+
+fn script_of(word: &str) -> Script {
+    word.chars().next().map_or(Script::Separator, Script::of)
+}
+
+/// What all the forms of a word share. Katakana is written with and without a last `ー`.
+pub fn stem_of(word: &str) -> String {
+    match script_of(word) {
+        Script::Alphabet => words::stem(word),
+        Script::Katakana if word.chars().count() > 3 => word.strip_suffix('ー').unwrap_or(word).to_owned(),
+        _ => word.to_owned(),
+    }
+}
+
+/// The stems of the words met so far. Stemming is slow, and texts repeat their words.
+pub type Stems = HashMap<String, String>;
+
+/// One way to write a term, with its inflections.
+#[derive(Clone)]
+pub struct Spelling {
+    text: String,
+    stem: String,
+    script: Script,
+    likeness: Likeness,
+    /// Whether it also counts, for less, as a part of a longer word.
+    may_be_a_part: bool,
+    /// Finds, in lower-case text, the letters with which every inflection begins.
+    pub finder: Finder<'static>,
+}
+
+/// Where a spelling was found, and how closely.
+pub struct WordMatch {
+    pub range: Range<usize>,
+    pub likeness: Likeness,
+}
+
+impl Spelling {
+    fn new(text: &str, script: Script, likeness: Likeness) -> Spelling {
+        let stem = stem_of(text);
+        let finder = Finder::new(shared_beginning(text, &stem)).into_owned();
+        Spelling { text: text.to_owned(), stem, script, likeness, may_be_a_part: false, finder }
+    }
+
+    /// Judges what the finder found at `start` of `text`.
+    pub fn match_at(&self, text: &str, start: usize, stems: &mut Stems) -> Option<WordMatch> {
+        let end = start + self.finder.needle().len();
+        match self.script {
+            Script::Alphabet => self.word_at(text, start, stems),
+            Script::Katakana => {
+                let end = if text[end..].starts_with('ー') { end + 'ー'.len_utf8() } else { end };
+                self.run_at(text, start..end, SHORTEST_KATAKANA_PART)
+            }
+            Script::Kanji => self.run_at(text, start..end, 2),
+            Script::Hiragana | Script::Separator => Some(WordMatch { range: start..end, likeness: self.likeness }),
+        }
+    }
+
+    /// A Japanese word counts in full if it stands alone, or has at least `telling` characters.
+    fn run_at(&self, text: &str, range: Range<usize>, telling: usize) -> Option<WordMatch> {
+        let continues = |c: char| Script::of(c) == self.script;
+        let stands_alone = !text[..range.start].ends_with(continues) && !text[range.end..].starts_with(continues);
+        if stands_alone || self.text.chars().count() >= telling {
+            return Some(WordMatch { range, likeness: self.likeness });
+        }
+        self.may_be_a_part.then_some(WordMatch { range, likeness: Likeness::Part })
+    }
+
+    /// Tries each place where a word could end, so that both `git` and `github` find `GitHub`.
+    fn word_at(&self, text: &str, start: usize, stems: &mut Stems) -> Option<WordMatch> {
+        if !is_word_edge(text, start) {
+            return None;
+        }
+        let found_end = start + self.finder.needle().len();
+        let typed_end = start + self.text.len();
+        let is_as_typed = text.get(start..typed_end).is_some_and(|found| found.eq_ignore_ascii_case(&self.text));
+        if is_as_typed && is_word_edge(text, typed_end) {
+            return Some(WordMatch { range: start..typed_end, likeness: self.likeness });
+        }
+        for end in found_end..=text.len().min(typed_end + LONGEST_ENDING) {
+            if !text.is_char_boundary(end) || !is_word_edge(text, end) {
+                continue;
+            }
+            if self.is_inflected_as(&text[start..end], stems) {
+                return Some(WordMatch { range: start..end, likeness: self.likeness });
+            }
+            if end >= typed_end || !text[end..].starts_with(char::is_alphanumeric) {
+                break;
+            }
+        }
+        (is_as_typed && self.may_be_a_part).then_some(WordMatch { range: start..typed_end, likeness: Likeness::Part })
+    }
+
+    fn is_inflected_as(&self, word: &str, stems: &mut Stems) -> bool {
+        if let Some(stem) = stems.get(word) {
+            return *stem == self.stem;
+        }
+        *stems.entry(word.to_owned()).or_insert(words::stem(&word.to_ascii_lowercase())) == self.stem
+    }
+}
+
+/// A stem may end in a letter that some inflections lack: `retri` for `retry`, `hope` for `hoping`.
+fn shared_beginning<'t>(text: &'t str, stem: &str) -> &'t str {
+    let shared = text.chars().zip(stem.chars()).take_while(|(a, b)| a == b).map(|(c, _)| c.len_utf8()).sum();
+    let beginning = &text[..shared];
+    if beginning.len() > 2 && beginning.len() == stem.len() {
+        return beginning.strip_suffix(['e', 'i']).unwrap_or(beginning);
+    }
+    if beginning.is_empty() { text } else { beginning }
+}
+
+/// Whether a word can begin or end at `offset`. Names count as several: `maxBytes`, `HTTPServer`, `utf8`.
+pub fn is_word_edge(text: &str, offset: usize) -> bool {
+    let mut rest = text[offset..].chars();
+    let (Some(before), Some(after)) = (text[..offset].chars().next_back(), rest.next()) else {
+        return true;
+    };
+    if !is_in_spaced_script(before) || !is_in_spaced_script(after) {
+        return true;
+    }
+    if before.is_ascii_digit() != after.is_ascii_digit() {
+        return !is_inside_a_hash(text, offset);
+    }
+    // `IDs` is one word.
+    let starts_a_word = || rest.clone().take(2).filter(char::is_ascii_lowercase).count() == 2;
+    after.is_ascii_uppercase() && (!before.is_ascii_uppercase() || starts_a_word())
+}
+
+/// The scripts that have letter case also put spaces between words. In the others, such as Thai, a
+/// word can begin anywhere.
+fn is_in_spaced_script(c: char) -> bool {
+    c.is_ascii_alphanumeric() || c.is_lowercase()
+}
+
+/// Whether the letters and digits around `offset` alternate, as they do in `9f201c`.
+fn is_inside_a_hash(text: &str, offset: usize) -> bool {
+    let bytes = text.as_bytes();
+    let before = bytes[..offset].iter().rev().take(12).take_while(|byte| byte.is_ascii_hexdigit()).count();
+    let after = bytes[offset..].iter().take(12).take_while(|byte| byte.is_ascii_hexdigit()).count();
+    let run = &bytes[offset - before..offset + after];
+    run.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count() > 2
+}

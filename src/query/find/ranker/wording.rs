@@ -1,0 +1,186 @@
+//! A query, split into the words that the person typed and the terms that are looked for.
+
+use std::ops::Range;
+
+use super::folding::{self, Unfolding};
+use super::terms::Term;
+use crate::basics::words::Script;
+
+/// Words that join a sentence and say nothing of its subject.
+const FILLERS: &str = "a about an and are as at be been but by can could did do does for from had has have how i if \
+    in into is it its me my of on or our s should so t that the their then there these they this those to us via vs \
+    was we were what when where which who why with would you your";
+
+/// Hiragana that stands alone is taken for a word, not for grammar, from this many characters.
+const SHORTEST_HIRAGANA_WORD: usize = 3;
+
+/// A run of one script in the query.
+pub struct Word {
+    /// As the person wrote it.
+    pub typed: String,
+    /// Folded and in lower case.
+    pub text: String,
+    pub script: Script,
+    /// Indices into the wording's terms. A run of kanji has one for each pair of neighbours.
+    pub terms: Vec<usize>,
+    /// Which of the query's space-separated chunks it is part of.
+    chunk: usize,
+}
+
+/// A query, ready to be looked for. Case and quoting make no difference to it.
+pub struct Wording {
+    pub words: Vec<Word>,
+    /// In the order of the query, each once.
+    pub terms: Vec<Term>,
+    chunks: Vec<String>,
+}
+
+impl Wording {
+    pub fn parse(query: &str) -> Wording {
+        let chunks: Vec<String> = query.split_whitespace().map(String::from).collect();
+        let mut words = Vec::new();
+        for (index, chunk) in chunks.iter().enumerate() {
+            words.extend(words_of(chunk, index));
+        }
+        if words.iter().any(|word| says_something(word, &chunks)) {
+            words.retain(|word| says_something(word, &chunks));
+        }
+        if words.is_empty() {
+            // Nothing but symbols, such as `=>`. They are looked for as they are.
+            for (index, chunk) in chunks.iter().enumerate() {
+                words.push(Word::new(chunk, chunk, Script::Separator, index));
+            }
+        }
+
+        let mut wording = Wording { words: Vec::new(), terms: Vec::new(), chunks };
+        for mut word in words {
+            for piece in pieces(&word) {
+                word.terms.push(wording.add_term(Term::new(&piece, word.script)));
+            }
+            wording.words.push(word);
+        }
+        wording.join_neighbours();
+        wording
+    }
+
+    /// Returns the term's index, which is an earlier one if the query repeats itself.
+    pub fn add_term(&mut self, term: Term) -> usize {
+        if let Some(index) = self.terms.iter().position(|known| known.is_same_as(&term)) {
+            return index;
+        }
+        self.terms.push(term);
+        self.terms.len() - 1
+    }
+
+    /// Lets `sub agent` find `subagent`.
+    fn join_neighbours(&mut self) {
+        for pair in self.words.windows(2) {
+            if pair.iter().all(|word| word.script == Script::Alphabet && word.text.chars().all(char::is_alphabetic)) {
+                let joined = format!("{}{}", pair[0].text, pair[1].text);
+                for word in pair {
+                    self.terms[word.terms[0]].also_spelled(&joined);
+                }
+            }
+        }
+    }
+
+    /// What a document lacks, given which terms it has. A chunk of which it has nothing is named
+    /// whole, unless that is a Japanese sentence.
+    pub fn missing(&self, present: &[bool]) -> Vec<String> {
+        let mut missing = Vec::new();
+        for words in self.words.chunk_by(|a, b| a.chunk == b.chunk) {
+            let absent: Vec<&Word> = words.iter().filter(|word| !word.is_in(present)).collect();
+            let chunk = &self.chunks[words[0].chunk];
+            let is_sentence = words.len() > 1 && chunk.chars().any(|c| Script::of(c) == Script::Hiragana);
+            let names = if absent.len() == words.len() && !is_sentence {
+                vec![chunk]
+            } else {
+                absent.iter().map(|word| &word.typed).collect()
+            };
+            for name in names {
+                if !missing.contains(name) {
+                    missing.push(name.clone());
+                }
+            }
+        }
+        missing
+    }
+}
+
+impl Word {
+    fn new(typed: &str, folded: &str, script: Script, chunk: usize) -> Word {
+        Word { typed: typed.to_owned(), text: folded.to_ascii_lowercase(), script, terms: Vec::new(), chunk }
+    }
+
+    /// Kanji count as present if each is in a pair that is: `自動で返信` has `自動返信`.
+    pub fn is_in(&self, present: &[bool]) -> bool {
+        let has: Vec<bool> = self.terms.iter().map(|&term| present[term]).collect();
+        has[0] && has[has.len() - 1] && has.windows(2).all(|pair| pair[0] || pair[1])
+    }
+}
+
+fn words_of(chunk: &str, index: usize) -> Vec<Word> {
+    let unfolding = Unfolding::of(chunk);
+    let mut words: Vec<Word> = Vec::new();
+    let folded = folding::fold(chunk);
+    let runs = runs(&folded);
+    for (position, run) in runs.iter().enumerate() {
+        if run.script == Script::Separator {
+            continue;
+        }
+        let typed = &chunk[unfolding.range(run.range.clone())];
+        let mut word = Word::new(typed, &folded[run.range.clone()], run.script, index);
+        // A lone kanji is mostly a verb, which reads badly without the start of its ending.
+        if let Some(next) = runs.get(position + 1)
+            && (run.script, next.script) == (Script::Kanji, Script::Hiragana)
+            && word.text.chars().count() == 1
+        {
+            let ending = chunk[unfolding.range(next.range.clone())].chars().take(1);
+            word.typed.extend(ending.filter(|c| !"のをはがにでともへ".contains(*c)));
+        }
+        words.push(word);
+    }
+    words
+}
+
+/// Neighbouring characters of one script.
+struct Stretch {
+    script: Script,
+    range: Range<usize>,
+}
+
+fn runs(text: &str) -> Vec<Stretch> {
+    let mut runs: Vec<Stretch> = Vec::new();
+    for (start, c) in text.char_indices() {
+        let end = start + c.len_utf8();
+        let previous = runs.last().map(|run| run.script);
+        let is_digit = |c: char| c.is_ascii_digit();
+        let script = match c {
+            // A version such as 0.4.4 is one word.
+            '.' if text[..start].ends_with(is_digit) && text[end..].starts_with(is_digit) => Script::Alphabet,
+            'ー' if previous == Some(Script::Hiragana) => Script::Hiragana,
+            _ => Script::of(c),
+        };
+        match runs.last_mut() {
+            Some(run) if run.script == script => run.range.end = end,
+            _ => runs.push(Stretch { script, range: start..end }),
+        }
+    }
+    runs
+}
+
+fn says_something(word: &Word, chunks: &[String]) -> bool {
+    match word.script {
+        Script::Hiragana => word.typed == chunks[word.chunk] && word.text.chars().count() >= SHORTEST_HIRAGANA_WORD,
+        _ => !FILLERS.split(' ').any(|filler| filler == word.text),
+    }
+}
+
+/// Nothing marks where one word of a run of kanji ends, and most are two long, so each pair counts.
+fn pieces(word: &Word) -> Vec<String> {
+    let characters: Vec<char> = word.text.chars().collect();
+    if word.script == Script::Kanji && characters.len() > 2 {
+        return characters.windows(2).map(String::from_iter).collect();
+    }
+    vec![word.text.clone()]
+}

@@ -1,0 +1,95 @@
+//! The sessions that `find` ranked, each with its best passage.
+
+pub mod browsing;
+
+use super::{Line, Screen, Style, Text, pieces};
+use crate::basics::text::{self, counted};
+use crate::query::Masked;
+use crate::query::find::{FindResponse, FoundSession, Highlighter, PassageKind, Quotation};
+
+const INDENT: usize = 2;
+const SNIPPET_LINES: usize = 2;
+
+/// With no session, there is no text.
+pub fn text(response: &Masked<FindResponse>, screen: &Screen) -> Text {
+    let Some(best) = response.sessions.first() else {
+        return Text::default();
+    };
+    let mut parts = Vec::from_iter(corrections(response).map(|sentence| pieces::footnote(&sentence, screen)));
+    parts.extend(response.sessions.iter().map(|found| session(found, &response.highlighter, screen)));
+
+    let (shown, total) = (response.sessions.len(), counted(response.total, "session"));
+    let count = if shown < response.total { format!("The best {shown} of {total}") } else { total };
+    parts.push(pieces::footnote(&format!("{count}. To read one: cclog show {}", best.best.reference), screen));
+    Text::paragraphs(parts)
+}
+
+/// A sentence that says which words were taken for others, if any were.
+pub fn corrections(response: &Masked<FindResponse>) -> Option<String> {
+    if response.corrections.is_empty() {
+        return None;
+    }
+    let each = response.corrections.iter().map(|word| format!("\"{}\" as \"{}\"", word.typed, word.taken_as));
+    Some(format!("Taking {}.", each.collect::<Vec<_>>().join(", ")))
+}
+
+fn session(found: &FoundSession, highlighter: &Highlighter, screen: &Screen) -> Text {
+    let mut text = Text::from(marked(pieces::title(found.title.as_deref(), screen.room(0)), highlighter));
+    text.push(pieces::when_and_where(found.ended, found.project.as_deref(), found.branch.as_deref(), screen));
+    let label = Line::default().with_field(Style::ID, found.best.reference.as_str()).with(Style::PLAIN, "  ");
+    let words = Line::new(Style::DIM, format!("{}: ", source(&found.best, found)))
+        .followed_by(snippet(&found.best, highlighter));
+    let quoted =
+        at_most(SNIPPET_LINES, label.followed_by(words), screen.width.map(|width| width.saturating_sub(INDENT)));
+    text.append(quoted.prefixed(&Line::default(), &Line::plain(" ".repeat(INDENT))));
+    text.append(lacking(found).map(|line| line.wrapped_at(INDENT, screen.width)).unwrap_or_default());
+    text
+}
+
+/// Who said a passage, or what it is.
+fn source(quotation: &Quotation, found: &FoundSession) -> &'static str {
+    match quotation.kind {
+        PassageKind::Title => "Title",
+        PassageKind::Prompt => "You",
+        PassageKind::Plan => "Plan",
+        PassageKind::Reply => found.assistant,
+        PassageKind::Report => "Another agent",
+        PassageKind::Path => "Edited",
+        PassageKind::Commit => "Commit",
+        PassageKind::Branch => "Branch",
+        PassageKind::PullRequest => "Linked",
+        PassageKind::Project => "Project",
+    }
+}
+
+/// The quoted words on one line. Markdown's marks for bold would only be noise in so short a piece.
+fn snippet(quotation: &Quotation, highlighter: &Highlighter) -> Line {
+    let shown = quotation.snippet.shown();
+    let is_markdown = matches!(quotation.kind, PassageKind::Reply | PassageKind::Report | PassageKind::Plan);
+    marked(Line::plain(if is_markdown { shown.replace("**", "") } else { shown }), highlighter)
+}
+
+fn lacking(found: &FoundSession) -> Option<Line> {
+    if found.missing.is_empty() {
+        return None;
+    }
+    Some(Line::new(Style::WARNING, "Lacks").with(Style::PLAIN, format!(" {}", found.missing.join(", "))))
+}
+
+fn marked(line: Line, highlighter: &Highlighter) -> Line {
+    line.restyled(&highlighter.marks(&line.to_string()), Style::MATCH)
+}
+
+/// `line` wrapped to `width`, and cut with `…` after `most` lines.
+fn at_most(most: usize, line: Line, width: Option<usize>) -> Text {
+    let mut lines = line.wrapped(width).into_lines();
+    if let Some(width) = width
+        && lines.len() > most
+    {
+        lines.truncate(most);
+        let last = lines.pop().unwrap_or_default();
+        let kept = text::head(&format!("{last}…"), width).trim_end_matches('…').len();
+        lines.extend(last.pieces(std::iter::once(0..kept)).into_iter().map(|start| start.with(Style::PLAIN, "…")));
+    }
+    lines.into_iter().map(Text::from).collect()
+}
