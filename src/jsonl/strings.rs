@@ -38,12 +38,17 @@ pub fn stretches(record: &str) -> impl Iterator<Item = Stretch<'_>> {
         let stretch = Stretch {
             source: &record[key.start..next.start],
             key: record.get(key.start + 1..key.end.saturating_sub(2)).unwrap_or_default(),
-            value: record[key.end..next.start].trim_ascii_start().trim_end_matches([',', '}', ']', '{', ' ']),
+            value: without_closing_marks(record[key.end..next.start].trim_ascii_start()),
         };
         key = next;
         Some(stretch)
     });
-    all.filter(|stretch| stretch.value.starts_with('"') || stretch.value.contains('"'))
+    all.filter(|stretch| stretch.value.bytes().any(|byte| byte == b'"'))
+}
+
+fn without_closing_marks(value: &str) -> &str {
+    let marks = value.bytes().rev().take_while(|byte| matches!(byte, b',' | b'}' | b']' | b'{' | b' ')).count();
+    &value[..value.len() - marks]
 }
 
 /// Where a key stands in a record, from its opening quote to the end of its colon.
@@ -61,7 +66,7 @@ fn next_key(record: &str, from: usize) -> Key {
         let unsearched = &rest[searched..searched + distance];
         // Inside a string every quote has a backslash before it.
         if !unsearched.ends_with(b"\\")
-            && let Some(quote) = memchr::memrchr(b'"', unsearched)
+            && let Some(quote) = unsearched.iter().rposition(|&byte| byte == b'"')
             && &unsearched[quote..] != b"\"value"
         {
             return Key { start: from + searched + quote, end: from + searched + distance + 2 };

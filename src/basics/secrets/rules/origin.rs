@@ -1,7 +1,10 @@
 //! What the file or the command that a text came from says about it.
 
+use std::sync::LazyLock;
+
 use super::syntax::{argument, head, is_name_byte, is_quote, leading, skip_blanks, skip_margin};
 use super::value::{is_expression, is_generated, is_identifier, is_made_up, is_placeholder};
+use super::word_search::WordSearch;
 use super::words::{self, WordList};
 use super::{Found, Kind, name};
 
@@ -27,45 +30,40 @@ static DATA_EXTENSIONS: WordList = WordList::new("json yaml yml toml ini conf cf
 static TEMPLATE_EXTENSIONS: WordList = WordList::new("example sample template dist");
 
 const SETTINGS_PATHS: [&str; 5] = [".kube/config", ".docker/config.json", "gh/hosts.yml", "rclone.conf", "auth.json"];
-const SETTINGS_COMMANDS: [&str; 9] = [
-    "get secret",
-    "kv get",
-    "vault read",
-    "heroku config",
-    "get-secret-value",
-    "--with-decryption",
-    "config view --raw",
-    "doppler secrets",
-    "env:",
-];
-const SECRET_COMMANDS: [&str; 14] = [
-    "auth token",
-    "print-access-token",
-    "get-login-password",
-    "openssl rand",
-    "op read",
-    "pass show",
-    "find-generic-password",
-    "wg genkey",
-    "token_hex",
-    "token_urlsafe",
-    "rails secret",
-    "secrets versions access",
-    "randomBytes",
-    "pwgen",
+/// Words of commands that print secrets.
+const COMMANDS: &[(&str, Origin)] = &[
+    ("get secret", Origin::Settings),
+    ("kv get", Origin::Settings),
+    ("vault read", Origin::Settings),
+    ("heroku config", Origin::Settings),
+    ("get-secret-value", Origin::Settings),
+    ("--with-decryption", Origin::Settings),
+    ("config view --raw", Origin::Settings),
+    ("doppler secrets", Origin::Settings),
+    ("env:", Origin::Settings),
+    ("auth token", Origin::Secret),
+    ("print-access-token", Origin::Secret),
+    ("get-login-password", Origin::Secret),
+    ("openssl rand", Origin::Secret),
+    ("op read", Origin::Secret),
+    ("pass show", Origin::Secret),
+    ("find-generic-password", Origin::Secret),
+    ("wg genkey", Origin::Secret),
+    ("token_hex", Origin::Secret),
+    ("token_urlsafe", Origin::Secret),
+    ("rails secret", Origin::Secret),
+    ("secrets versions access", Origin::Secret),
+    ("randomBytes", Origin::Secret),
+    ("pwgen", Origin::Secret),
 ];
 
 impl Origin {
     /// The origin of what a tool read or wrote, from the tool's file path or shell command.
     pub fn of(subject: &str) -> Origin {
+        static SEARCH: LazyLock<WordSearch<Origin>> = LazyLock::new(|| WordSearch::new(COMMANDS));
         // A long command is a script, which prints much besides.
         let subject = head(subject, 1024);
-        let mut origin = Origin::Anywhere;
-        if SECRET_COMMANDS.iter().any(|command| subject.contains(command)) {
-            origin = Origin::Secret;
-        } else if SETTINGS_COMMANDS.iter().any(|command| subject.contains(command)) {
-            origin = Origin::Settings;
-        }
+        let mut origin = SEARCH.find(subject, 0).map_or(Origin::Anywhere, |(_, origin)| origin);
         let words = subject.split(|c: char| c.is_whitespace() || is_quote(c) || "|;&<>()".contains(c));
         let mut previous = "";
         for word in words.filter(|word| !word.is_empty()) {
