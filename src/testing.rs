@@ -8,6 +8,12 @@ pub fn seeded() -> Config {
     Config { cases: 48, rng_seed: RngSeed::Fixed(20_260_704), failure_persistence: None, ..Config::default() }
 }
 
+/// The same JSON with all but ASCII escaped, as Python writes it.
+pub fn in_ascii(value: &Value) -> String {
+    let spell = |unit: u16| if unit < 128 { char::from(unit as u8).to_string() } else { format!("\\u{unit:04x}") };
+    value.to_string().encode_utf16().map(spell).collect()
+}
+
 /// The same JSON as another writer might spell it: spaced out, with characters escaped as `seed` says.
 pub fn respelt(value: &Value, seed: u64) -> String {
     let string = |text: &str| {

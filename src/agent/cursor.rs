@@ -3,7 +3,10 @@
 use std::collections::BTreeMap;
 use std::io::{self, Read};
 
+use std::path::Path;
+
 use super::{Agent, Decoder, Want};
+use crate::basics::text;
 use crate::jsonl::{self, Consumer, Demand, LineReport, Position};
 use crate::model::{Drift, Event, UNTYPED};
 
@@ -43,7 +46,12 @@ pub struct DriftSighting {
 impl Cursor {
     /// A cursor at the start of a file that `agent` wrote.
     pub fn new(agent: &'static dyn Agent) -> Cursor {
-        Cursor { agent, decoder: agent.decoder(), position: Position::default() }
+        Cursor::with_title(agent, None)
+    }
+
+    /// The same, for a session whose `title` the client keeps outside the file.
+    pub fn with_title(agent: &'static dyn Agent, title: Option<&str>) -> Cursor {
+        Cursor { agent, decoder: agent.decoder(title), position: Position::default() }
     }
 
     /// How many bytes of the file's text, as UTF-8, have been read.
@@ -65,6 +73,22 @@ impl Cursor {
         self.position = lines.end;
         Ok(Report { lines, ..reading.report })
     }
+}
+
+/// What `ask` first has to say of an event in the file at `path`. A file that cannot be read says
+/// nothing here, and is reported by the query that needs it.
+pub fn peek<T>(agent: &'static dyn Agent, path: &Path, ask: impl Fn(&dyn Event) -> Option<T>) -> Option<T> {
+    let mut answer = None;
+    let read = Cursor::new(agent).read(text::decoded(std::fs::File::open(path).ok()?), &mut |event| {
+        answer = ask(event);
+        if answer.is_some() { Next::Stop } else { Next::EveryLine }
+    });
+    read.ok().and(answer)
+}
+
+/// Whether the file at `path` holds a conversation, and not just bookkeeping.
+pub fn holds_messages(agent: &'static dyn Agent, path: &Path) -> bool {
+    peek(agent, path, |event| event.is_message().then_some(())).is_some()
 }
 
 impl Report {

@@ -8,7 +8,7 @@ mod traits;
 mod walk;
 mod want;
 
-pub use cursor::{Cursor, DriftSighting, Next, Report};
+pub use cursor::{Cursor, DriftSighting, Next, Report, holds_messages, peek};
 pub use traits::{
     Agent, Cleanup, Client, Decoder, Format, FoundTranscript, Home, Layout, ModelKey, Names, RootSource, UsualRoot,
     Worktree,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::want::Want;
 use crate::basics::problems::Problems;
+use crate::basics::time::Time;
 use crate::jsonl::Prefilter;
 use crate::model::Event;
 
@@ -45,8 +46,8 @@ pub trait Layout {
 
 /// How an agent writes its records.
 pub trait Format {
-    /// A decoder for the start of a file.
-    fn decoder(&self) -> Box<dyn Decoder>;
+    /// A decoder for the start of a file. Its first event will have `title`, from [`FoundTranscript`], as a label.
+    fn decoder(&self, title: Option<&str>) -> Box<dyn Decoder>;
 
     /// A prefilter that passes at least the lines that could hold what is wanted.
     fn prefilter(&self, want: &Want) -> Prefilter;
@@ -90,8 +91,11 @@ pub trait Client {
 
 /// A client's habit of deleting old logs, which `doctor` warns of and `archive` gets round.
 pub trait Cleanup {
-    /// For how many days after its last change the client keeps `transcript`. It is `None` if that is for ever.
-    fn days_kept(&self, root: &Path, transcript: &Path, problems: &Problems) -> Option<i64>;
+    /// The time from which the client may delete `transcript`. It is `None` if the client keeps it for ever.
+    fn deadline(&self, root: &Path, transcript: &Path, problems: &Problems) -> Option<Time>;
+
+    /// The files besides transcripts that are deleted with `transcript`, by their paths from its folder.
+    fn companions(&self, transcript: &Path) -> Vec<PathBuf>;
 
     /// What the user can do to keep logs for longer, as the end of a sentence.
     fn advice(&self) -> &'static str;
@@ -142,6 +146,8 @@ pub enum RootSource {
     RootsVariable,
     Home,
     Xdg,
+    /// Another app runs the client with a root of its own.
+    App,
     Flag,
 }
 
@@ -152,6 +158,10 @@ pub struct FoundTranscript {
     pub session: String,
     /// The subagent's id. It is `None` for a main transcript.
     pub subagent: Option<String>,
+    /// What tells it from the current file of the same thread, if it is an earlier or a set-aside one.
+    pub version: Option<String>,
+    /// A title for the session that the client keeps outside the transcript.
+    pub title: Option<String>,
 }
 
 /// The repository that a worktree belongs to, as far as the worktree's path tells.
@@ -168,4 +178,6 @@ pub enum Worktree {
 pub struct ModelKey {
     /// The id in lower case, without a date or a cloud's wrapping.
     pub bare_id: String,
+    /// Whether the wrapping names a cloud's endpoint for one region, which costs more.
+    pub is_regional: bool,
 }

@@ -9,7 +9,8 @@ use crate::basics::problems::Problems;
 /// Every file below `folder`, following links. What cannot be listed is reported, and the rest is still given.
 pub fn files_below(folder: &Path, problems: &Problems) -> Vec<DirEntry> {
     let mut files = Vec::new();
-    if !folder.exists() {
+    // A folder that cannot be looked at may well exist, and the walk will say what is wrong with it.
+    if matches!(folder.try_exists(), Ok(false)) {
         return files;
     }
     for entry in WalkDir::new(folder).follow_links(true) {

@@ -47,9 +47,22 @@ pub fn bytes_before(path: &Path, end: u64, count: u64) -> io::Result<Vec<u8>> {
 }
 
 /// Leaves `path` as it was or with all of `bytes`, never in between. `scratch` is a folder on the same disk.
+/// A file that is there keeps its permissions. A new one is for its owner alone, since logs hold secrets.
 pub fn replace(path: &Path, bytes: &[u8], scratch: &Path) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(scratch)?;
     file.write_all(bytes)?;
+    if let Ok(existing) = path.metadata() {
+        file.as_file().set_permissions(existing.permissions())?;
+    }
     file.as_file().sync_all()?;
-    Ok(file.persist(path).map(drop)?)
+    move_into_place(file, path)
+}
+
+/// Renames `file` to `path`. Unlike tempfile's own `persist`, this replaces a file that is open on Windows.
+pub fn move_into_place(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    let temporary = file.into_temp_path().keep()?;
+    std::fs::rename(&temporary, path).inspect_err(|_| {
+        // The rename's error is the one worth telling.
+        let _ = std::fs::remove_file(&temporary);
+    })
 }

@@ -63,11 +63,12 @@ impl Shell {
         }
     }
 
+    /// If the folder is gone the program still starts, after the shell has said so.
     fn change_folder(self, folder: &str) -> String {
         match self {
-            Shell::Posix if folder.starts_with('-') => format!("cd -- {} && ", self.quote(folder)),
-            Shell::Posix => format!("cd {} && ", self.quote(folder)),
-            Shell::PowerShell => format!("cd -LiteralPath {} -ErrorAction Stop; ", self.quote(folder)),
+            Shell::Posix if folder.starts_with('-') => format!("cd -- {}; ", self.quote(folder)),
+            Shell::Posix => format!("cd {}; ", self.quote(folder)),
+            Shell::PowerShell => format!("cd -LiteralPath {}; ", self.quote(folder)),
         }
     }
 
@@ -110,14 +111,14 @@ mod tests {
     fn a_folder_name_stays_one_word_in_a_posix_shell() {
         let project = "/srv/it's $(here); `now`";
         let command = Shell::Posix.launch(&launch(project, Some("/logs/a b")));
-        assert_eq!(shlex::split(&command).unwrap(), ["cd", project, "&&", "LOGS=/logs/a b", "client", "8a0a"]);
+        assert_eq!(shlex::split(&command).unwrap(), ["cd", &format!("{project};"), "LOGS=/logs/a b", "client", "8a0a"]);
     }
 
     #[test]
     fn powershell_doubles_every_kind_of_quote() {
         assert_eq!(
             Shell::PowerShell.launch(&launch(r"C:\経理 [新]\it's ’$x", None)),
-            r"cd -LiteralPath 'C:\経理 [新]\it''s ’’$x' -ErrorAction Stop; $env:LOGS = $null; client 8a0a"
+            r"cd -LiteralPath 'C:\経理 [新]\it''s ’’$x'; $env:LOGS = $null; client 8a0a"
         );
     }
 }

@@ -88,10 +88,10 @@ pub struct SelectionArgs {
     /// Sessions that were on this git branch at any time
     #[arg(long, value_name = "NAME")]
     branch: Option<String>,
-    /// From 2026-07-04, an RFC 3339 time, today, yesterday, 12h, 7d or 2w
+    /// From 2026-07-04, yesterday, monday, last-week, 2026-07, 12h, 7d or an RFC 3339 time
     #[arg(long, value_name = "WHEN")]
     since: Option<String>,
-    /// Up to this time, or to the end of this day
+    /// Up to this time, or to the end of this day, week or month
     #[arg(long, value_name = "WHEN")]
     until: Option<String>,
 }

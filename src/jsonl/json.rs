@@ -92,6 +92,10 @@ impl<'a> Json<'a> {
         self.0.starts_with(['t', 'f']) || !self.is_set()
     }
 
+    pub fn is_false(self) -> bool {
+        self.0.starts_with('f')
+    }
+
     pub fn is_true(self) -> bool {
         self.0.starts_with('t')
     }
@@ -144,12 +148,12 @@ impl<'a> Json<'a> {
         if outcome.is_ok() { value } else { T::default() }
     }
 
-    /// Each string and number in the value on a line of its own.
+    /// Each string, number and boolean in the value on a line of its own.
     pub fn values_as_lines(self) -> String {
         self.leaves_as_lines(|_key, leaf, lines| lines.push_str(leaf))
     }
 
-    /// Each string and number in the value on a line of its own, after `key: `.
+    /// The same as [`Json::values_as_lines`], with each value after `key: `.
     pub fn pairs_as_lines(self) -> String {
         self.leaves_as_lines(|key, leaf, lines| match key {
             Some(key) => lines.extend([key, ": ", leaf]),
@@ -180,14 +184,14 @@ impl<'a> Json<'a> {
     }
 }
 
-/// Visits each string and number in `value`, with the nearest key above it.
+/// Visits each string, number and boolean in `value`, with the nearest key above it.
 fn each_leaf(key: Option<&str>, value: &Value, visit: &mut impl FnMut(Option<&str>, &str)) {
     match value {
         Value::Array(items) => items.iter().for_each(|item| each_leaf(key, item, visit)),
         Value::Object(members) => members.iter().for_each(|(key, item)| each_leaf(Some(key), item, visit)),
         Value::String(text) => visit(key, text),
-        Value::Number(number) if number.is_u64() => visit(key, &number.to_string()),
-        _ => {}
+        Value::Number(_) | Value::Bool(_) => visit(key, &value.to_string()),
+        Value::Null => {}
     }
 }
 

@@ -49,6 +49,8 @@ pub struct Position {
 pub struct LineReport {
     /// The numbers of the lines that were not exactly one record.
     pub damaged: Vec<u64>,
+    /// Those of them that held more than whole records, so that something may have been lost.
+    pub lossy: Vec<u64>,
     /// How many of those were over the length limit.
     pub oversized: u64,
     /// Whether the last line was cut off, as it is while the client writes it.
@@ -64,9 +66,11 @@ pub struct LineReport {
 impl LineReport {
     /// Adds the damage that another read of the same file met, counting none of it twice.
     pub fn include(&mut self, other: &LineReport) {
-        self.damaged.extend(&other.damaged);
-        self.damaged.sort_unstable();
-        self.damaged.dedup();
+        for (lines, more) in [(&mut self.damaged, &other.damaged), (&mut self.lossy, &other.lossy)] {
+            lines.extend(more);
+            lines.sort_unstable();
+            lines.dedup();
+        }
         self.oversized = self.oversized.max(other.oversized);
     }
 }
@@ -173,6 +177,9 @@ impl<'f> Reader<'_, 'f> {
             return;
         }
         self.note_damage(describe_damage(&line));
+        if !recover::is_all_recovered(&line, &recovered) {
+            self.report.lossy.push(self.line_number());
+        }
         for record in recovered {
             if self.is_wanted() {
                 self.deliver(record);
@@ -193,6 +200,7 @@ impl<'f> Reader<'_, 'f> {
 
     fn note_oversized(&mut self, bytes: u64) {
         self.note_damage("it has a line over the limit of 256 MiB");
+        self.report.lossy.push(self.line_number());
         self.report.oversized += 1;
         self.report.end.offset += bytes;
         self.report.end.line_ends += 1;

@@ -78,9 +78,19 @@ pub fn records<'l>(line: &'l str, is_record: RecordTest) -> Vec<&'l str> {
     found
 }
 
+/// Whether `line` holds nothing but `records`, which were found on it, and padding.
+pub fn is_all_recovered(line: &str, records: &[&str]) -> bool {
+    let weight = |text: &str| text.bytes().filter(|&byte| !is_padding_byte(byte)).count();
+    weight(line) == records.iter().map(|record| weight(record)).sum::<usize>()
+}
+
 /// Whether `text` is only what a file system or an editor puts between records.
 fn is_padding(text: &str) -> bool {
-    text.bytes().all(|byte| byte == 0 || byte.is_ascii_whitespace())
+    text.bytes().all(is_padding_byte)
+}
+
+fn is_padding_byte(byte: u8) -> bool {
+    byte == 0 || byte.is_ascii_whitespace()
 }
 
 fn next_brace(line: &str, from: usize) -> Option<usize> {

@@ -14,6 +14,15 @@ const LONGEST_TITLE: usize = 1000;
 pub struct Heading {
     pub project: Option<String>,
     pub title: Option<String>,
+    /// The folders that it has moved away from.
+    pub former_projects: Vec<String>,
+}
+
+impl Heading {
+    /// The project, and those that the session was in before.
+    pub fn folders(&self) -> impl Iterator<Item = &str> {
+        self.project.iter().chain(&self.former_projects).map(String::as_str)
+    }
 }
 
 /// The facts of a session so far. Give it every event of the main transcript, in order.
@@ -21,6 +30,8 @@ pub struct Heading {
 pub struct SessionFacts {
     /// The folder that the session last moved to, or else its first working directory.
     pub project: Option<String>,
+    former_projects: Vec<String>,
+    has_seen_a_cwd: bool,
     /// The last branch that it was on.
     pub branch: Option<String>,
     pub started: Option<Time>,
@@ -43,6 +54,7 @@ struct TitleCandidates {
     /// Each is this session's only if its event is among `event_ids`.
     summaries: Vec<(String, EventId)>,
     event_ids: Vec<EventId>,
+    opening_plan: Option<String>,
     first_prompt: Option<String>,
     first_task: Option<String>,
     first_command: Option<String>,
@@ -61,8 +73,14 @@ impl SessionFacts {
 
     /// A quicker [`SessionFacts::see`], for a reader that needs neither the branch nor the title.
     pub fn see_place_and_time(&mut self, event: &dyn Event) {
-        if self.project.is_none() {
-            self.project = event.cwd().map(String::from);
+        if !self.has_seen_a_cwd
+            && let Some(cwd) = event.cwd()
+        {
+            self.has_seen_a_cwd = true;
+            match self.project {
+                Some(_) => self.former_projects.push(cwd.into_owned()),
+                None => self.project = Some(cwd.into_owned()),
+            }
         }
         if event.is_message() {
             self.has_conversation = true;
@@ -72,7 +90,9 @@ impl SessionFacts {
         }
         for label in event.labels() {
             match label {
-                Label::MovedTo(folder) => self.project = Some(folder.into_owned()),
+                Label::MovedTo(folder) if self.project.as_deref() != Some(&folder) => {
+                    self.former_projects.extend(self.project.replace(folder.into_owned()));
+                }
                 Label::WorktreeOf(folder) => self.worktree_of = Some(folder.into_owned()),
                 Label::Remote(url) => self.remote = Some(url.into_owned()),
                 Label::PullRequest(request) if !self.pull_requests.contains(&request) => {
@@ -88,12 +108,12 @@ impl SessionFacts {
     }
 
     pub fn heading(&self) -> Heading {
-        Heading { project: self.project.clone(), title: self.title() }
+        Heading { project: self.project.clone(), title: self.title(), former_projects: self.former_projects.clone() }
     }
 
     /// Whether only a label can change the heading from here on.
     pub fn has_seen_the_opening(&self) -> bool {
-        self.project.is_some() && self.titles.first_prompt.is_some()
+        self.has_seen_a_cwd && self.titles.first_prompt.is_some()
     }
 
     /// Whether the title depends on which events the session has, so that none may have been skipped.
@@ -124,7 +144,7 @@ impl TitleCandidates {
         let (candidate, words) = match part {
             Part::Input(kind, words) if kind.is_command() => (&mut self.first_command, words.as_str()),
             Part::Input(_, words) => (&mut self.first_prompt, words.as_str()),
-            Part::Plan(plan) => (&mut self.first_task, Plan::title_of(&plan.text)),
+            Part::Plan(plan) => (&mut self.opening_plan, Plan::title_of(&plan.text)),
             Part::PeerMessage(message) => (&mut self.first_task, Plan::title_of(&message.body)),
             _ => return,
         };
@@ -135,8 +155,8 @@ impl TitleCandidates {
 
     fn best(&self) -> Option<String> {
         let labelled = self.custom.clone().or_else(|| self.generated.clone()).or_else(|| self.own_summary());
-        let opening = self.first_prompt.as_ref().or(self.first_task.as_ref()).or(self.first_command.as_ref());
-        labelled.or_else(|| opening.cloned())
+        let openings = [&self.opening_plan, &self.first_prompt, &self.first_task, &self.first_command];
+        labelled.or_else(|| openings.into_iter().flatten().next().cloned())
     }
 
     fn own_summary(&self) -> Option<String> {

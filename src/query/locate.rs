@@ -102,11 +102,13 @@ pub fn folders(store: &Store, run: &Run, typed: &str) -> FoldersResponse {
     run.rely_on(&[Concern::Projects]);
     store.load_headings(run, store.everything());
     let spellings = path::spellings(typed);
+    let is_meant = |project: &str| spellings.iter().any(|folder| PathKey::new(project).is_within(folder));
     let mut folders: BTreeMap<(PathKey, &Path), LogFolder> = BTreeMap::new();
     for session in store.sessions() {
-        let (Some(main), Some(project)) = (session.main(), &store.heading(run, session).project) else { continue };
+        let heading = store.heading(run, session);
+        let (Some(main), Some(project)) = (session.main(), &heading.project) else { continue };
         let key = PathKey::new(project);
-        if !spellings.iter().any(|folder| key.is_within(folder)) {
+        if !heading.folders().any(is_meant) {
             continue;
         }
         for path in main.copies().filter_map(|copy| copy.path.parent()) {
@@ -139,6 +141,7 @@ fn summarise(store: &Store, run: &Run, key: RootKey) -> RootSummary {
             RootSource::AgentVariable | RootSource::RootsVariable => "env",
             RootSource::Home => "home",
             RootSource::Xdg => "xdg",
+            RootSource::App => "app",
             RootSource::Flag => "flag",
         },
         selected: root.source == RootSource::AgentVariable,

@@ -39,6 +39,7 @@ maskable!(TypesResponse { census } except { files });
 /// It takes no store, since named files need no root. An input that cannot be read is a failure of the run.
 pub fn types(run: &Run, request: &TypesRequest) -> TypesResponse {
     run.rely_on(&[Concern::Text]);
+    run.warn_of_all_damage();
     let mut paths = Vec::new();
     for input in &request.inputs {
         match files_named_by(run, &request.roots, input) {

@@ -15,8 +15,8 @@ static SPEECH_AND_CALLS: LazyLock<Want> =
 impl Store {
     /// All of the conversation in `file`. It is an error if the file is no JSON Lines, or lacks the line to reveal.
     pub fn conversation(&self, run: &Run, file: &LogFile, detail: Detail) -> Result<Conversation> {
-        let mut builder = ConversationBuilder::new(detail, !file.is_main());
-        let report = self.read(run, file, |event| {
+        let mut builder = ConversationBuilder::new(detail, file.subagent.is_some());
+        let report = self.read_on(run, file, &mut self.cursor(file), |event| {
             builder.see(event);
             if run.is_cancelled() { Next::Stop } else { Next::EveryLine }
         });
@@ -34,8 +34,8 @@ impl Store {
     /// Other calls may be missing, or lack their results.
     pub fn speech(&self, run: &Run, file: &LogFile, detail: Detail) -> Conversation {
         let want: &Want = if detail.commands.is_some() { &SPEECH_AND_CALLS } else { &SPEECH };
-        let mut builder = ConversationBuilder::new(detail, !file.is_main());
-        self.read(run, file, |event| {
+        let mut builder = ConversationBuilder::new(detail, file.subagent.is_some());
+        self.read_on(run, file, &mut self.cursor(file), |event| {
             builder.see(event);
             if builder.needs_every_line() { Next::EveryLine } else { Next::Wanted(want) }
         });

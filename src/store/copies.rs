@@ -81,9 +81,15 @@ fn follow_forks_of_forks<T>(occurrences: &mut [Occurrence<T>]) {
     if source_of_copy.is_empty() {
         return;
     }
+    let mut chain = Vec::new();
     for Occurrence { identity, .. } in occurrences {
-        // The bound ends a cycle.
-        let chain = std::iter::successors(Some(identity.original), |id| source_of_copy.get(id).copied());
-        identity.original = chain.take(64).last().unwrap_or(identity.original);
+        // Each link is taken out as it is followed, which ends a cycle.
+        while let Some(source) = source_of_copy.remove(&identity.original) {
+            chain.push(std::mem::replace(&mut identity.original, source));
+        }
+        // The links are put back pointing straight at the original, so that a long chain is walked only once.
+        for copy in chain.drain(..).filter(|&copy| copy != identity.original) {
+            source_of_copy.insert(copy, identity.original);
+        }
     }
 }

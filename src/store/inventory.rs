@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::session::Remembered;
 use super::{DiskFile, FileKey, LogFile, Root, RootKey, Run, Session, SessionKey, reference};
-use crate::agent::{Agent, FoundTranscript};
+use crate::agent::{Agent, FoundTranscript, holds_messages};
 use crate::basics::error::{Error, Result};
 use crate::basics::{file, path};
 
@@ -19,8 +19,21 @@ const SAMPLE_BYTES: u64 = 1024;
 /// The files that were found for one session.
 struct Gathered {
     agent: &'static dyn Agent,
-    /// The copies of each transcript, by the id of its subagent. `None`, for the main transcript, sorts first.
-    transcripts: BTreeMap<Option<String>, Vec<DiskFile>>,
+    transcripts: BTreeMap<TranscriptName, Copies>,
+}
+
+/// What tells the transcripts of one session apart. The current main transcript, with neither, sorts first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct TranscriptName {
+    subagent: Option<String>,
+    version: Option<String>,
+}
+
+/// The places where one transcript was found.
+#[derive(Default)]
+struct Copies {
+    files: Vec<DiskFile>,
+    title: Option<String>,
 }
 
 /// The sessions in `roots`, in order of id.
@@ -31,7 +44,12 @@ pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
         for (found, disk) in measured(run, found, Some(RootKey::new(index))) {
             let new = || Gathered { agent: root.agent, transcripts: BTreeMap::new() };
             let session = by_id.entry(found.session).or_insert_with(new);
-            session.transcripts.entry(found.subagent).or_default().push(disk);
+            let copies = session
+                .transcripts
+                .entry(TranscriptName { subagent: found.subagent, version: found.version })
+                .or_default();
+            copies.files.push(disk);
+            copies.title = copies.title.take().or(found.title);
         }
     }
     let short_ids = reference::short_ids(&by_id.keys().map(String::as_str).collect::<Vec<_>>());
@@ -39,9 +57,16 @@ pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
     for ((id, gathered), short_id) in by_id.into_iter().zip(short_ids) {
         let key = SessionKey::new(sessions.len());
         let mut files = Vec::new();
-        for (subagent, copies) in gathered.transcripts {
-            let (disk, twins) = choose_copy(run, copies, roots);
-            files.push(LogFile { key: FileKey::new(key, files.len()), subagent, disk, twins });
+        for (TranscriptName { subagent, version }, copies) in gathered.transcripts {
+            let (disk, twins) = choose_copy(run, gathered.agent, copies.files, roots);
+            files.push(LogFile {
+                key: FileKey::new(key, files.len()),
+                subagent,
+                version,
+                title: copies.title,
+                disk,
+                twins,
+            });
         }
         sessions.push(Session { key, agent: gathered.agent, id, short_id, files, remembered: Remembered::default() });
     }
@@ -55,9 +80,23 @@ pub fn lone_session(run: &Run, agent: &'static dyn Agent, named: &Path, is_in_a_
     let path = path::resolve(named);
     let main = DiskFile::at(&path, root)
         .map_err(|error| Error::system(format!("could not read {}", named.display()), error))?;
-    let mut files = vec![LogFile { key: FileKey::new(key, 0), subagent: None, disk: main, twins: Vec::new() }];
+    let mut files = vec![LogFile {
+        key: FileKey::new(key, 0),
+        subagent: None,
+        version: None,
+        title: None,
+        disk: main,
+        twins: Vec::new(),
+    }];
     for (found, disk) in measured(run, agent.subagents_beside(&path, &run.problems), root) {
-        files.push(LogFile { key: FileKey::new(key, files.len()), subagent: found.subagent, disk, twins: Vec::new() });
+        files.push(LogFile {
+            key: FileKey::new(key, files.len()),
+            subagent: found.subagent,
+            version: found.version,
+            title: None,
+            disk,
+            twins: Vec::new(),
+        });
     }
     let (id, short_id) = (agent.session_id_of(&path), named.display().to_string());
     Ok(Session { key, agent, id, short_id, files, remembered: Remembered::default() })
@@ -77,19 +116,29 @@ fn measured(run: &Run, found: Vec<FoundTranscript>, root: Option<RootKey>) -> Ve
 
 /// Splits the copies of one transcript into the one to read and its twins. The one to read is the
 /// longest live one, unless an archive has the same bytes and more.
-fn choose_copy(run: &Run, mut copies: Vec<DiskFile>, roots: &[Root]) -> (DiskFile, Vec<DiskFile>) {
+fn choose_copy(
+    run: &Run,
+    agent: &'static dyn Agent,
+    mut copies: Vec<DiskFile>,
+    roots: &[Root],
+) -> (DiskFile, Vec<DiskFile>) {
     let is_archived = |copy: &DiskFile| copy.root.is_some_and(|root| roots[root.index()].is_archive);
     copies.sort_by_key(|copy| (is_archived(copy), Reverse(copy.bytes), copy.root, copy.path.clone()));
     let mut best = copies.remove(0);
     for copy in &mut copies {
         if copy.bytes > best.bytes && file::is_start_of(&best.path, &copy.path).unwrap_or(false) {
             std::mem::swap(&mut best, copy);
-        } else if ends_differently(copy, &best).unwrap_or(false) {
-            run.problems.warn(format!(
-                "read {} and not {}, a differing copy of it",
-                best.path.display(),
-                copy.path.display()
-            ));
+        } else if ends_differently(copy, &best).unwrap_or(false) && holds_messages(agent, &copy.path) {
+            // A session that moves can leave a stub of bookkeeping under its id. That is no differing copy.
+            if holds_messages(agent, &best.path) {
+                run.problems.warn(format!(
+                    "read {} and not {}, a differing copy of it",
+                    best.path.display(),
+                    copy.path.display()
+                ));
+            } else {
+                std::mem::swap(&mut best, copy);
+            }
         }
         log::debug!("skipped {}: it is a copy of {}", copy.path.display(), best.path.display());
     }

@@ -8,21 +8,42 @@ use super::{LogFile, Run, Store};
 use crate::agent::{Agent, Cursor, Next, Report};
 use crate::basics::error::{Error, Result};
 use crate::basics::text;
-use crate::model::Event;
+use crate::model::{Event, FastSet};
 
 impl Store {
     /// Gives `visit` the events of `file` in order, from the first. After each one it says what it wants next.
     /// A file that cannot be read is reported to `run`, and has no events.
-    pub fn read<'w>(&self, run: &Run, file: &LogFile, visit: impl FnMut(&dyn Event) -> Next<'w>) -> Report {
-        self.read_on(run, file, &mut self.cursor(file), visit)
+    /// Of another version of a transcript, it gives only the events that the current one lacks.
+    pub fn read<'w>(&self, run: &Run, file: &LogFile, mut visit: impl FnMut(&dyn Event) -> Next<'w>) -> Report {
+        let mut cursor = self.cursor(file);
+        if file.version.is_none() {
+            return self.read_on(run, file, &mut cursor, visit);
+        }
+        let repeated = self.events_before(run, file);
+        self.read_on(run, file, &mut cursor, |event| {
+            if repeated.contains(&event.identity().original) { Next::EveryLine } else { visit(event) }
+        })
+    }
+
+    /// The events in the files of the same thread that come before `version` in its session.
+    fn events_before(&self, run: &Run, version: &LogFile) -> FastSet<u64> {
+        let mut events = FastSet::default();
+        let files = self[version.key.session].files.iter();
+        for file in files.filter(|file| file.subagent == version.subagent && file.key < version.key) {
+            self.read_on(run, file, &mut self.cursor(file), |event| {
+                events.insert(event.identity().original);
+                Next::EveryLine
+            });
+        }
+        events
     }
 
     /// A cursor at the start of `file`.
     pub fn cursor(&self, file: &LogFile) -> Cursor {
-        Cursor::new(self[file.key.session].agent)
+        Cursor::with_title(self[file.key.session].agent, file.title.as_deref())
     }
 
-    /// The same as [`Store::read`], from where `cursor` stands. A line that is still being written is left for the next read.
+    /// Gives `visit` all the events of `file` from where `cursor` stands. A line that is still being written is left for the next read.
     pub fn read_on<'w>(
         &self,
         run: &Run,

@@ -1,4 +1,4 @@
-//! Short ids, and references: `ID`, `ID:LINE` and `ID:SUBAGENT:LINE`.
+//! Short ids, and references: `ID`, `ID:LINE` and `ID:FILE:LINE`, where FILE names a subagent or another version.
 //!
 //! Logs only grow at the end, so a line number stays valid.
 
@@ -8,6 +8,8 @@ use super::{FileKey, LogFile, Run, Session, SessionKey, Store};
 use crate::basics::error::{Error, Result};
 use crate::basics::path;
 
+/// It stands for the id of the session that was last active.
+const LAST: &str = "last";
 const SHORTEST_ID: usize = 8;
 const CANDIDATES_LISTED: usize = 10;
 
@@ -72,7 +74,8 @@ pub(super) fn short_ids(ids: &[&str]) -> Vec<String> {
 impl LogFile {
     /// What names this file within its session, in a reference. The main transcript needs no tag.
     fn tag(&self) -> Option<String> {
-        self.subagent.as_deref().map(typeable)
+        let names: Vec<&str> = self.subagent.iter().chain(&self.version).map(String::as_str).collect();
+        if names.is_empty() { None } else { Some(typeable(&names.join("."))) }
     }
 }
 
@@ -81,7 +84,7 @@ impl Session {
     pub(super) fn file_tagged(&self, tag: &str) -> Result<&LogFile> {
         let wanted = Some(typeable(tag));
         let file = self.files.iter().find(|file| file.tag() == wanted);
-        file.ok_or_else(|| Error::not_found(format!("session {} has no subagent `{tag}`", self.short_id)))
+        file.ok_or_else(|| Error::not_found(format!("session {} has no subagent or other file `{tag}`", self.short_id)))
     }
 }
 
@@ -96,9 +99,12 @@ impl Store {
         }
     }
 
-    /// The session whose id starts with `prefix`.
+    /// The session whose id starts with `prefix`, or for `last` the one that was last active.
     pub fn find_session(&self, run: &Run, prefix: &str) -> Result<SessionKey> {
         let wanted = typeable(prefix.trim());
+        if wanted == LAST {
+            return self.last_active(run);
+        }
         // An id pasted with its extension is still that id.
         let wanted = wanted.strip_suffix(".jsonl").unwrap_or(&wanted);
         let mut candidates = Vec::new();
@@ -124,6 +130,15 @@ impl Store {
         let real = path::resolve(named);
         let is_it = |file: &&LogFile| file.path().file_name() == real.file_name() && path::resolve(file.path()) == real;
         self.sessions().iter().flat_map(|session| &session.files).find(is_it).map(|file| file.key)
+    }
+
+    fn last_active(&self, run: &Run) -> Result<SessionKey> {
+        let with_conversation = self.filter(run, &self.everything(), |session| {
+            session.main().is_some() && self.end(run, session).has_conversation
+        });
+        // Of two that ended together, it is the one that `sessions` lists first.
+        let last = with_conversation.into_iter().rev().max_by_key(|&session| self.end(run, &self[session]).time);
+        last.ok_or_else(|| Error::not_found("no session has a conversation"))
     }
 
     fn ambiguous(&self, run: &Run, prefix: &str, candidates: &[&Session]) -> Error {

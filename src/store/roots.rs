@@ -2,11 +2,12 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{Run, is_archive};
 use crate::agent::{self, Agent, Home, RootSource};
-use crate::basics::error::{Error, Result};
+use crate::basics::error::{Error, ErrorKind, Result};
 use crate::basics::path;
 
 const ROOTS_VARIABLE: &str = "CCLOG_ROOTS";
@@ -74,6 +75,9 @@ impl RootRequest {
         if self.roots.is_empty() {
             self.look_for(agent::DEFAULT, run, &mut search)?;
         }
+        if search.roots.is_empty() && !run.problems.failures().is_empty() {
+            return Err(Error::new(ErrorKind::System, "there may be logs, but none of them could be read"));
+        }
         if search.roots.is_empty() {
             return Err(self.nothing_found(agent::DEFAULT, &search.tried));
         }
@@ -136,18 +140,19 @@ impl RootSearch {
         }
         let folder = path::expand(entry);
         self.tried.push(format!("{} (from {variable})", folder.display()));
-        if !folder.is_dir() {
-            run.problems.warn(format!("{variable} names {}, which is not a folder", folder.display()));
-            return None;
+        match is_readable_folder(&folder) {
+            Ok(true) => return Some(folder),
+            Ok(false) => run.problems.warn(format!("{variable} names {}, which is not a folder", folder.display())),
+            Err(error) => run.problems.could_not_read(&folder, error),
         }
-        Some(folder)
+        None
     }
 }
 
 /// The root that `--root` names.
 fn flagged(folder: &Path) -> Result<Root> {
     let flag = format!("--root {}", folder.display());
-    if !folder.is_dir() {
+    if !is_readable_folder(folder).map_err(|error| Error::system(format!("{flag}: could not read it"), error))? {
         return Err(Error::not_found("no such folder").about(flag));
     }
     for agent in agent::ALL {
@@ -161,6 +166,15 @@ fn flagged(folder: &Path) -> Result<Root> {
     let names = agent::DEFAULT.names();
     let hint = format!("name what {} would, such as ~/{}, or use --home", names.root_variable, names.default_root);
     Err(Error::bad_request(format!("it has no `{}` folder", names.logs_folder)).about(flag).hint(hint))
+}
+
+/// It is false if there is no such folder, and an error if there may be one that cannot be entered.
+fn is_readable_folder(folder: &Path) -> io::Result<bool> {
+    match folder.join(".").metadata() {
+        Ok(metadata) => Ok(metadata.is_dir()),
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Err(error),
+        Err(_) => Ok(false),
+    }
 }
 
 /// An agent's variable names one folder or, failing that, a list with commas. `set X="…"` in cmd.exe keeps the quotes.

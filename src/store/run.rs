@@ -29,6 +29,7 @@ pub struct Run {
     bytes_done: AtomicU64,
     bytes_planned: AtomicU64,
     is_cancelled: AtomicBool,
+    lists_all_damage: AtomicBool,
 }
 
 /// How far the current pass over the logs has come, in bytes.
@@ -50,6 +51,11 @@ impl Run {
     /// Says what the answer rests on. Only drift in these is warned of.
     pub fn rely_on(&self, concerns: &[Concern]) {
         lock(&self.concerns).extend(concerns);
+    }
+
+    /// Has damage warned of even where nothing was lost, for an answer that counts damaged lines.
+    pub fn warn_of_all_damage(&self) {
+        self.lists_all_damage.store(true, Relaxed);
     }
 
     /// Asks the work to stop. The query then ends with an error of the kind `Cancelled`.
@@ -112,21 +118,24 @@ impl Run {
     }
 
     fn damage_warning(&self) -> Option<String> {
+        let lists_all_damage = self.lists_all_damage.load(Relaxed);
         let reports = lock(&self.reports);
-        let damaged: Vec<_> = reports.iter().filter(|(_, report)| !report.lines.damaged.is_empty()).collect();
+        let mut damaged = Vec::new();
+        for (path, report) in reports.iter() {
+            let lines = if lists_all_damage { &report.lines.damaged } else { &report.lines.lossy };
+            if !lines.is_empty() {
+                damaged.push((path, lines));
+            }
+        }
         let place = match damaged.as_slice() {
             [] => return None,
-            [(path, report)] => {
-                format!(
-                    "{} (first at line {})",
-                    path.file_name().unwrap_or_default().display(),
-                    report.lines.damaged[0]
-                )
+            [(path, lines)] => {
+                format!("{} (first at line {})", path.file_name().unwrap_or_default().display(), lines[0])
             }
             files => counted(files.len(), "file"),
         };
-        let lines: usize = damaged.iter().map(|(_, report)| report.lines.damaged.len()).sum();
-        let oversized = match damaged.iter().map(|(_, report)| report.lines.oversized).sum::<u64>() {
+        let lines: usize = damaged.iter().map(|(_, lines)| lines.len()).sum();
+        let oversized = match reports.values().map(|report| report.lines.oversized).sum::<u64>() {
             0 => String::new(),
             count => format!(", {count} over the limit of {LINE_LIMIT_MIB} MiB"),
         };

@@ -92,7 +92,7 @@ impl Store {
         let mut admitted = Vec::from_iter(SessionSet::from_iter(candidates));
         if let Some(filter) = &selection.project {
             admitted = self.filter(run, &admitted, |session| {
-                self.heading(run, session).project.as_deref().is_some_and(|project| filter.admits(project))
+                self.heading(run, session).folders().any(|project| filter.admits(project))
             });
         }
         if let Some(name) = &selection.branch {

@@ -58,7 +58,7 @@ impl FileKey {
     }
 }
 
-/// One main transcript, with the transcripts of its subagents.
+/// One main transcript, with the transcripts of its subagents and any other versions of them.
 pub struct Session {
     pub key: SessionKey,
     pub agent: &'static dyn Agent,
@@ -84,6 +84,10 @@ pub struct LogFile {
     pub key: FileKey,
     /// The subagent's id. It is `None` for a main transcript.
     pub subagent: Option<String>,
+    /// What tells it from the current file of the same thread, if it is an earlier or a set-aside one.
+    pub version: Option<String>,
+    /// A title for the session that the client keeps outside the transcript.
+    pub(super) title: Option<String>,
     /// The copy that is read.
     pub disk: DiskFile,
     /// The other copies, which are not read.
@@ -122,8 +126,9 @@ impl Session {
 }
 
 impl LogFile {
+    /// Whether it is the session's current main transcript.
     pub fn is_main(&self) -> bool {
-        self.subagent.is_none()
+        self.subagent.is_none() && self.version.is_none()
     }
 
     pub fn path(&self) -> &Path {

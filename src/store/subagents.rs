@@ -23,7 +23,8 @@ impl Store {
         let session = &self[file.key.session];
         let mut openings = Vec::new();
         if file.key == session.first_file().key {
-            let others = session.files[1..].par_iter();
+            let others =
+                session.files[1..].par_iter().filter(|other| other.subagent.is_some() && other.version.is_none());
             openings.par_extend(others.filter_map(|other| self.opening_of(run, other)));
         }
         openings.extend(conversation.inline_subagents.iter().map(|thread| inline_opening(&thread[0])));
@@ -41,7 +42,9 @@ impl Store {
     fn opening_of(&self, run: &Run, file: &LogFile) -> Option<Opening> {
         let mut opening = None;
         self.read(run, file, |event| {
-            if !event.is_message() {
+            // A forked subagent starts with its parent's history. Its own work follows, unless the whole file is a fork's copy.
+            let is_copied = event.forked_from().is_some();
+            if !event.is_message() || (is_copied && opening.is_some()) {
                 return Next::EveryLine;
             }
             let task = event.parts().into_iter().find_map(|part| match part {
@@ -50,7 +53,7 @@ impl Store {
             });
             let start = SubagentStart { subagent: file.subagent.clone(), line: event.line() };
             opening = Some(Opening { start, time: event.time(), task });
-            Next::Stop
+            if is_copied { Next::EveryLine } else { Next::Stop }
         });
         opening
     }

@@ -13,9 +13,7 @@ pub fn text(response: &Masked<ArchiveResponse>, screen: &Screen) -> Text {
         Text::from(Line::plain(format!("{verb} {files} ({size}) to {folder}; {} unchanged.", response.unchanged)));
     if response.differing > 0 {
         let files = counted(response.differing, "file");
-        text.push(Line::plain(format!(
-            "Of {files} there are two versions. One is kept with a number after its name: see `cclog doctor`."
-        )));
+        text.push(Line::plain(format!("Of {files} there are two versions. Both are kept, and both are read.")));
     }
     text
 }

@@ -135,7 +135,7 @@ fn other_versions(response: &DoctorResponse) -> Check {
         all_clear: "No archived version is left unread".into(),
         finding: format!("An archive holds another version of {}", counted(lines.len(), "session")),
         lines,
-        advice: "No search or count includes these. --json has their paths, and `cclog show FILE` reads one.".into(),
+        advice: "No search or count includes these yet. Run `cclog archive`, which keeps both versions, and then both are read.".into(),
     }
 }
 

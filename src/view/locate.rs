@@ -44,6 +44,7 @@ fn found_by(root: &RootSummary) -> String {
         RootSource::RootsVariable => "CCLOG_ROOTS",
         RootSource::Home => "home folder",
         RootSource::Xdg => "XDG config",
+        RootSource::App => "another app",
         RootSource::Flag => "--root",
     };
     if root.archive { format!("{source}, archive") } else { source.to_owned() }

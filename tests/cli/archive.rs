@@ -82,24 +82,38 @@ fn a_live_copy_wins_unless_it_is_only_the_start_of_the_archived_one() {
 }
 
 #[test]
-fn history_that_a_rewrite_left_only_in_the_archive_is_pointed_out() {
+fn history_that_a_rewrite_left_only_in_the_archive_is_pointed_out_and_read_once_it_has_a_number() {
     let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
     let other_versions = || column(&sandbox.json(&["doctor"])["other_versions"], "path");
     sandbox.text(&["archive"]);
     assert_eq!(other_versions(), json!([]));
     let archived = Log::new(1).path(&archive_of(&sandbox));
-    for rewritten in [Log::new(1).user("shorter"), Log::new(1).user("longer").chat()] {
+    for rewritten in [Log::new(2).user("shorter"), Log::new(2).user("longer").chat()] {
+        let rewritten = Log { id: id(1), ..rewritten };
         rewritten.save(&sandbox.root);
         sandbox.run(&["usage"]).expect(0).says("a differing copy");
         assert_eq!(other_versions(), json!([archived]));
     }
 
     sandbox.text(&["archive"]);
-    let numbered = archived.with_extension("jsonl.1");
-    assert_eq!(other_versions(), json!([numbered]));
-    let page = sandbox.text(&["show", arg(&numbered)]);
-    assert!(page.contains("move that away first") && page.ends_with(&format!("--resume {}\n", id(1))), "{page}");
-    assert!(!page.replace(arg(&numbered), "").contains(".jsonl.1"), "{page}");
+    assert_eq!(other_versions(), json!([]));
+    let output = sandbox.run(&["search", "pears", "--json"]);
+    assert_eq!(
+        (column(&output.json()["hits"], "ref"), output.err),
+        (json!(["0101aaaa:2", "0101aaaa:v1:1"]), String::new())
+    );
+}
+
+#[test]
+fn a_sessions_whole_folder_is_archived() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    let names = ["custom-title.json", "workflows/scripts/run.js", "mcp-tasks/state.jsonl"];
+    for name in names {
+        write(&Log::new(1).path(&sandbox.root).with_extension("").join(name), "{}");
+    }
+    assert_eq!(sandbox.json(&["archive"])["copied"], 4);
+    let folder = Log::new(1).path(&archive_of(&sandbox)).with_extension("");
+    assert_eq!(names.map(|name| folder.join(name).is_file()), [true; 3]);
 }
 
 #[test]

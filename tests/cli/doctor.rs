@@ -63,6 +63,28 @@ fn expiry_follows_each_roots_period_and_what_other_roots_hold() {
 }
 
 #[test]
+fn the_cleanup_goes_by_managed_settings_the_app_and_the_main_transcript() {
+    let is_due = |settings: &[(&str, serde_json::Value)], fields: serde_json::Value| {
+        let sandbox = Sandbox::new();
+        age(&Log::new(1).user("hello").with(fields).save(&sandbox.root), 40);
+        settings.iter().for_each(|(name, content)| write(&sandbox.root.join(name), content.to_string()));
+        sandbox.json(&["doctor"])["expiring"] != json!([])
+    };
+    let period = |days: i64| json!({"cleanupPeriodDays": days});
+    let desktop = |version: &str| json!({"entrypoint": "claude-desktop", "version": version});
+    assert!(is_due(&[("settings.json", period(3650)), ("remote-settings.json", period(7))], json!({})));
+    assert!(!is_due(&[("settings.json", period(0))], json!({})));
+    assert!(!is_due(&[], desktop("2.1.340")));
+    assert!(is_due(&[], desktop("2.1.99")));
+    assert!(is_due(&[("settings.json", json!({"desktopSessionCleanupPeriodDays": 30}))], desktop("2.1.340")));
+
+    let sandbox = Sandbox::new();
+    age(&Log::new(1).chat().save(&sandbox.root), 1);
+    age(&Log::new(1).by_agent("a1").chat().save(&sandbox.root), 100);
+    assert_eq!(sandbox.json(&["doctor"])["expiring"], json!([]));
+}
+
+#[test]
 fn a_secret_outside_the_conversation_can_be_seen_at_its_reference() {
     let attachment = json!({"attachment": {"type": "file", "content": "PASSWORD=plum-4821"}});
     let sandbox = Sandbox::with(&[&Log::new(1).chat().event("attachment", attachment)]);

@@ -17,5 +17,6 @@ mod sharing;
 mod show;
 mod skill;
 mod support;
+mod today;
 mod usage;
 mod why;

@@ -61,6 +61,17 @@ fn links_count_once_and_a_dangling_one_is_a_warning() {
     assert_eq!(pick(&stats, &["sessions", "events"]), json!([1, 4]));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_root_that_cannot_be_read_is_not_reported_as_no_logs() {
+    // A link to itself cannot be read by anyone, not even by root.
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(&sandbox.root).unwrap();
+    std::os::unix::fs::symlink("projects", sandbox.root.join("projects")).unwrap();
+    let output = sandbox.run(&["stats"]).expect(2).says("could not read");
+    assert!(!output.err.contains("found no"), "{}", output.err);
+}
+
 #[test]
 fn a_folder_leads_to_its_logs_in_any_spelling() {
     let folders = [r"C:\作業\経理", r"c:\作業\経理\web", r"C:\作業\経理-old"];

@@ -11,10 +11,13 @@ const INTERRUPTS: [&str; 2] = ["[Request interrupted by user]", "[Request interr
 const COMMANDS: [&str; 3] = ["<command-name>", "<command-message>", "<bash-input>"];
 const COMMAND_OUTPUT: [&str; 4] =
     ["<local-command-stdout>", "<local-command-stderr>", "<bash-stdout>", "<bash-stderr>"];
-const PEER_MESSAGES: [&str; 1] = ["<teammate-message"];
-const NOTIFICATIONS: [&str; 5] =
-    ["<task-notification>", "Another Claude session sent a message:", "<session-start-hook>", "<tick>", "<goal>"];
+/// The tags around another session's words.
+pub const PEER_TAGS: [&str; 2] = ["teammate-message", "cross-session-message"];
+pub const PEER_INTRODUCTION: &str = "Another Claude session sent a message:";
+const NOTIFICATIONS: [&str; 4] = ["<task-notification>", "<session-start-hook>", "<tick>", "<goal>"];
 const CLIENT_NOTICES: [&str; 3] = ["Operation stopped by hook:", "Unknown skill: ", "Unknown slash command: "];
+/// The apps in which a person's prompts come through the SDK, as a script's do.
+const EDITORS: [&str; 2] = ["claude-vscode", "claude-desktop"];
 
 /// What a `user` event is. It is the model's [`Author`], with the client's own text told apart further.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,8 +56,12 @@ pub fn classify(event: &ClaudeEvent, text: &str) -> UserEvent {
     }
     let origin = Origin::of(record.origin);
     let source = record.prompt_source.text().unwrap_or_default();
-    let not_the_persons = if is_peer_message(text) { UserEvent::PeerMessage } else { UserEvent::ClientText };
-    if record.is_compact_summary.is_true() || origin == Origin::NotHuman || record.is_meta.is_true() {
+    let entrypoint = record.entrypoint.text().unwrap_or_default();
+    let is_from_a_peer = is_peer_message(text) || record.origin.get("kind").is("peer");
+    let not_the_persons = if is_from_a_peer { UserEvent::PeerMessage } else { UserEvent::ClientText };
+    if is_typed_to_a_subagent(event, origin) && !is_interrupt(text) {
+        UserEvent::Prompt
+    } else if record.is_compact_summary.is_true() || origin == Origin::NotHuman || record.is_meta.is_true() {
         not_the_persons
     } else if is_interrupt(text) {
         UserEvent::Interrupt
@@ -70,15 +77,20 @@ pub fn classify(event: &ClaudeEvent, text: &str) -> UserEvent {
         not_the_persons
     } else if record.plan_content.is_set() || is_plan(text) {
         UserEvent::AcceptedPlan
-    } else if starts_with_any(text, &CLIENT_NOTICES) {
+    } else if is_client_notice(text) {
         UserEvent::ClientText
-    } else if source == "sdk" || record.entrypoint.is("sdk-cli") {
+    } else if (source == "sdk" && !starts_with_any(&entrypoint, &EDITORS)) || entrypoint == "sdk-cli" {
         UserEvent::ScriptedPrompt
     } else if text.is_empty() && !content.has_block("image") && !content.has_block("document") {
         UserEvent::ClientText
     } else {
         UserEvent::Prompt
     }
+}
+
+/// Whether the person wrote straight to a subagent. The parent's prompts that a forked subagent starts with are not that.
+pub fn is_typed_to_a_subagent(event: &ClaudeEvent, origin: Origin) -> bool {
+    origin == Origin::Human && event.is_by_subagent() && !event.record.forked_from.is_object()
 }
 
 /// What the `origin` field of newer clients says about who wrote something.
@@ -152,7 +164,13 @@ fn is_notification(text: &str) -> bool {
 }
 
 pub fn is_peer_message(text: &str) -> bool {
-    starts_with_any(text, &PEER_MESSAGES)
+    text.starts_with(PEER_INTRODUCTION) || text.strip_prefix('<').is_some_and(|tag| starts_with_any(tag, &PEER_TAGS))
+}
+
+fn is_client_notice(text: &str) -> bool {
+    // A hook's words follow its event's name, as in `Stop hook feedback:`.
+    let is_from_a_hook = text.split_once(' ').is_some_and(|(_event, rest)| rest.starts_with("hook feedback:"));
+    is_from_a_hook || starts_with_any(text, &CLIENT_NOTICES)
 }
 
 pub fn is_interrupt(text: &str) -> bool {
@@ -165,5 +183,5 @@ pub fn is_command(text: &str) -> bool {
 
 /// Whether the client wrote `text`. This is for text that no flag describes, such as queued input.
 pub fn is_generated(text: &str) -> bool {
-    is_notification(text) || text == "Tool loaded."
+    is_notification(text) || is_client_notice(text) || starts_with_any(text, &COMMAND_OUTPUT) || text == "Tool loaded."
 }

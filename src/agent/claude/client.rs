@@ -28,13 +28,17 @@ static WRAPPING: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// The `us.` or `global.` that Bedrock puts first.
+static BEDROCK_REGION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|/)([a-z-]+)\.anthropic\."));
+
 impl Client for Claude {
     fn names(&self) -> &'static Names {
         &NAMES
     }
 
     fn resume_arguments(&self, id: &str) -> Vec<String> {
-        vec!["--resume".into(), id.into()]
+        // An id is a file's name, and one that starts with a dash must not become a flag.
+        if id.starts_with('-') { vec![format!("--resume={id}")] } else { vec!["--resume".into(), id.into()] }
     }
 
     fn worktree_at(&self, folder: &str) -> Option<Worktree> {
@@ -62,7 +66,8 @@ impl Client for Claude {
         } else {
             model.trim_end_matches("[1m]").into()
         };
-        ModelKey { bare_id: bare_id.into_owned() }
+        let is_regional = BEDROCK_REGION.captures(&model).is_some_and(|found| &found[1] != "global");
+        ModelKey { bare_id: bare_id.into_owned(), is_regional }
     }
 
     fn cleanup(&self) -> Option<&dyn Cleanup> {

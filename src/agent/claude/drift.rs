@@ -14,10 +14,7 @@ pub fn check(event: &ClaudeEvent, found: &mut dyn FnMut(Drift)) {
     if !record.kind.is_string() {
         return found(Drift { field: "type", concern: None });
     }
-    if event.kind == EventKind::Other
-        && !record.message.content.is_missing()
-        && !kinds::is_known_type(&event.type_name())
-    {
+    if event.kind == EventKind::Other && is_new_kind_of_message(event) {
         return found(Drift { field: "type (unknown, yet it holds a message)", concern: None });
     }
     let mut need = |is_there: bool, field: &'static str, concern: Concern| {
@@ -32,7 +29,11 @@ pub fn check(event: &ClaudeEvent, found: &mut dyn FnMut(Drift)) {
             need(attachment.kind.is_string(), "attachment.type", Concern::Text);
             if attachment.kind.is(QUEUED_COMMAND) {
                 need(!attachment.prompt.is_missing(), "attachment.prompt", Concern::Text);
-                need(attachment.mode.is_string(), "attachment.commandMode", Concern::Text);
+                need(
+                    attachment.mode.is_string() || attachment.origin.is_object(),
+                    "attachment.commandMode",
+                    Concern::Text,
+                );
             }
         }
         EventKind::CustomTitle => need(record.custom_title.is_string(), "customTitle", Concern::Titles),
@@ -44,6 +45,16 @@ pub fn check(event: &ClaudeEvent, found: &mut dyn FnMut(Drift)) {
         EventKind::Relocated => need(record.relocated_cwd.is_string(), "relocatedCwd", Concern::Projects),
         _ => {}
     }
+}
+
+/// An unknown type with no `uuid` is bookkeeping, whatever it holds. One with a `uuid` is part of
+/// the conversation, which matters if it holds words.
+fn is_new_kind_of_message(event: &ClaudeEvent) -> bool {
+    if !event.record.uuid.is_set() || kinds::is_known_type(&event.type_name()) {
+        return false;
+    }
+    let fields = Json::parsed(event.source()).members();
+    ["message", "content", "text", "prompt"].iter().any(|key| fields.get(key).is_set())
 }
 
 fn check_message(event: &ClaudeEvent, need: &mut impl FnMut(bool, &'static str, Concern)) {

@@ -1,10 +1,15 @@
 //! The calls of the editing tools, and the patches that their results record.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use super::record::{Block, ResultDetails};
 use crate::jsonl::{Json, Members};
 use crate::model::{DiffLine, Edit, EditsWanted, Replacement};
 
 pub const EDIT_TOOLS: [&str; 4] = ["Edit", "Write", "MultiEdit", "NotebookEdit"];
+/// The key of a shell command's result that lists the files that it changed.
+pub const SHELL_CHANGES: &str = "bashEditDiff";
 
 /// The edit that `call` asks for, if it is one and is wanted.
 pub fn requested(call: &Block, wanted: EditsWanted) -> Option<Edit> {
@@ -19,12 +24,35 @@ pub fn requested(call: &Block, wanted: EditsWanted) -> Option<Edit> {
 
 /// The edits that a successful call made, given those that it asked for and the details of its result.
 pub fn made(mut requested: Vec<Edit>, details: &ResultDetails, wanted: EditsWanted) -> Vec<Edit> {
+    // A staged edit was held for review, and changed nothing.
+    if details.staged.is_true() {
+        return Vec::new();
+    }
     if let Some(edit) = requested.first_mut()
         && wanted.needs_text()
     {
         edit.patch = patch(details.patch);
     }
     requested
+}
+
+/// The changes that the client saw in the working tree after a shell command.
+pub fn made_through_the_shell(changes: Json, wanted: EditsWanted) -> Vec<Edit> {
+    let changes = changes.members();
+    let mut hunks_by_path: BTreeMap<Cow<str>, Json> = BTreeMap::new();
+    // A command that changed many files has only the names of the later ones.
+    for path in changes.get("changedFiles").items().into_iter().filter_map(Json::words) {
+        hunks_by_path.insert(path, Json::default());
+    }
+    for file in changes.get("files").items().into_iter().map(Json::members) {
+        hunks_by_path.extend(file.get("filePath").words().map(|path| (path, file.get("hunks"))));
+    }
+    let mut edits = Vec::new();
+    for (path, hunks) in hunks_by_path.into_iter().filter(|(path, _)| wanted.admits(path)) {
+        let patch = if wanted.needs_text() { patch(hunks) } else { Vec::new() };
+        edits.push(Edit { path: path.into_owned(), patch, is_through_shell: true, ..Edit::default() });
+    }
+    edits
 }
 
 pub fn edited_path<'e>(input: &Members<'e>) -> Json<'e> {

@@ -19,12 +19,21 @@ pub struct ClaudeEvent<'a> {
     pub line: u64,
     pub time: Option<Time>,
     pub record: Record<'a>,
+    /// A title that the client keeps outside the transcript. Only a file's first event has it.
+    pub title_from_elsewhere: Option<String>,
     source: &'a str,
 }
 
 /// Lends `visit` the event in `source`. It is false unless `source` is exactly one JSON object.
 pub fn parse<'a>(source: &'a str, line: u64, visit: impl FnOnce(&mut ClaudeEvent<'a>)) -> bool {
-    let mut event = ClaudeEvent { kind: EventKind::Other, line, time: None, record: Record::default(), source };
+    let mut event = ClaudeEvent {
+        kind: EventKind::Other,
+        line,
+        time: None,
+        record: Record::default(),
+        title_from_elsewhere: None,
+        source,
+    };
     if !jsonl::read_record(source, &mut event.record) {
         return false;
     }
@@ -45,7 +54,16 @@ impl ClaudeEvent<'_> {
         let Some(identity) = id.map(Identity::of) else {
             return self.identity();
         };
-        if self.record.forked_from.is_object() { identity.copied_from(identity) } else { identity }
+        if self.record.forked_from.is_object() || self.is_in_a_background_fork() {
+            identity.copied_from(identity)
+        } else {
+            identity
+        }
+    }
+
+    /// Such a fork marks all its lines, copied or not. The same line without the mark is the original.
+    fn is_in_a_background_fork(&self) -> bool {
+        self.record.session_kind.is("bg")
     }
 
     fn label(&self) -> Option<Label<'_>> {
@@ -116,12 +134,14 @@ impl Event for ClaudeEvent<'_> {
         let own = Identity::of(self.record.uuid.words().unwrap_or(Cow::Borrowed(self.source)));
         match self.record.forked_from.get("messageUuid").words() {
             Some(original) => own.copied_from(Identity::of(original)),
+            None if self.is_in_a_background_fork() => own.copied_from(own),
             None => own,
         }
     }
 
     fn labels(&self) -> Vec<Label<'_>> {
-        Vec::from_iter(self.label())
+        let title = self.title_from_elsewhere.as_deref().map(|title| Label::CustomTitle(title.into()));
+        title.into_iter().chain(self.label()).collect()
     }
 
     fn author(&self) -> Option<Author> {
@@ -148,6 +168,9 @@ impl Event for ClaudeEvent<'_> {
     }
 
     fn unknown_blocks(&self) -> Vec<Cow<'_, str>> {
+        if !self.is_message() {
+            return Vec::new();
+        }
         let blocks = self.record.message.content.blocks().iter();
         let names = blocks.map(|block| block.kind.text().unwrap_or(Cow::Borrowed(UNTYPED)));
         names.filter(|name| !kinds::is_known_block(name)).collect()

@@ -84,7 +84,18 @@ pub fn describe_type(name: &str) -> Option<&'static str> {
         "tag" => "tag on the session",
         "content-replacement" => "output dropped from context",
         "continued-in" => "pointer to a later session",
-        "atis-latch" => "client state",
+        "api-request" | "api-request-shape" | "api-request-blob" => "record of an API request",
+        "tools-used" => "tools that the session has used",
+        "agent-color" => "colour of the agent",
+        "attribution-snapshot" => "who wrote which lines",
+        "atis-latch"
+        | "isolation-latch"
+        | "ended-by-model"
+        | "observer-ref"
+        | "history-suppression"
+        | "dev-mods"
+        | "memory-mode"
+        | "session-owner" => "client state",
         _ if name.starts_with("artifact-") => "state of an artifact",
         _ => return None,
     })
@@ -95,17 +106,18 @@ pub fn is_known_type(name: &str) -> bool {
 }
 
 pub fn is_known_block(name: &str) -> bool {
-    matches!(
-        name,
-        "text"
-            | "thinking"
-            | "redacted_thinking"
-            | "tool_use"
-            | "tool_result"
-            | "image"
-            | "document"
-            | "server_tool_use"
-    ) || name.ends_with("_tool_result")
+    const READ: [&str; 6] = ["text", "thinking", "tool_use", "tool_result", "image", "document"];
+    // These are the API's own business, and hold nothing that anybody said.
+    const PASSED_OVER: [&str; 7] = [
+        "redacted_thinking",
+        "server_tool_use",
+        "mcp_tool_use",
+        "tool_reference",
+        "fallback",
+        "compaction",
+        "container_upload",
+    ];
+    READ.contains(&name) || PASSED_OVER.contains(&name) || name.ends_with("_tool_result")
 }
 
 /// Whether an object on a damaged line is a record. `before` is the stub that it seems to be a value of.

@@ -2,9 +2,9 @@
 //!
 //! | To change | Look in |
 //! |---|---|
-//! | Where the logs are | `roots`, `layout` |
+//! | Where the logs are | `roots`, `layout`, `file_kind` |
 //! | Which fields are read, and which types are known | `record`, `kinds`, `drift` |
-//! | Who said what | `author`, `parts`, `tool`, `queue`, and `prefilter` beside them |
+//! | Who said what | `author`, `parts`, `wrapping`, `tool`, `queue`, and `prefilter` beside them |
 //! | Edits and tokens | `edit`, `reply`, `prices.json` |
 //! | Resuming, and the cleanup | `client`, `cleanup` |
 
@@ -14,6 +14,7 @@ mod client;
 mod drift;
 mod edit;
 mod event;
+mod file_kind;
 mod kinds;
 mod layout;
 mod parts;
@@ -23,6 +24,7 @@ mod record;
 mod reply;
 mod roots;
 mod tool;
+mod wrapping;
 
 use std::path::{Path, PathBuf};
 
@@ -79,8 +81,8 @@ impl Layout for Claude {
 }
 
 impl Format for Claude {
-    fn decoder(&self) -> Box<dyn Decoder> {
-        Box::new(Claude)
+    fn decoder(&self, title: Option<&str>) -> Box<dyn Decoder> {
+        Box::new(ClaudeDecoder { title: title.map(String::from) })
     }
 
     fn prefilter(&self, want: &Want) -> Prefilter {
@@ -96,10 +98,18 @@ impl Format for Claude {
     }
 }
 
-/// Each of Claude Code's records stands alone, so its decoder has nothing to remember.
-impl Decoder for Claude {
+/// Each of Claude Code's records stands alone, so there is little to remember between lines.
+struct ClaudeDecoder {
+    /// It is kept until the first event takes it.
+    title: Option<String>,
+}
+
+impl Decoder for ClaudeDecoder {
     fn decode(&mut self, json: &str, line: u64, visit: &mut dyn FnMut(&dyn Event)) -> bool {
-        event::parse(json, line, |event| visit(event))
+        event::parse(json, line, |event| {
+            event.title_from_elsewhere = self.title.take();
+            visit(event);
+        })
     }
 }
 

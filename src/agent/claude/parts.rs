@@ -1,11 +1,12 @@
 //! Who said and did what in each of Claude Code's events.
 
-use super::author::{self, MessageText, Origin, PLAN_PREFIX, UserEvent};
+use super::author::{self, MessageText, Origin, UserEvent};
 use super::event::ClaudeEvent;
 use super::kinds::EventKind;
 use super::record::Content;
 use super::tool::{CallBlock, ResultBlock};
-use crate::model::{Event, InputKind, LateText, Part, PeerMessage, Plan, Task};
+use super::wrapping;
+use crate::model::{Event, InputKind, LateText, Part, Task};
 
 /// The type of attachment that holds input typed mid-turn.
 pub const QUEUED_COMMAND: &str = "queued_command";
@@ -40,14 +41,17 @@ fn of_user_event<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     match class {
         UserEvent::ToolResult if text.is_empty() => {}
         UserEvent::ToolResult => parts.push(mid_turn(text, !event.record.is_meta.is_true() && !event.is_by_subagent())),
-        UserEvent::Prompt => parts.push(Part::Input(InputKind::Prompt, without_paste_tags(text))),
+        UserEvent::Prompt if event.record.is_meta.is_true() => {
+            parts.push(Part::Input(InputKind::MidTurn, wrapping::without_introduction(&text)))
+        }
+        UserEvent::Prompt => parts.push(Part::Input(InputKind::Prompt, wrapping::without_paste_tags(text))),
         UserEvent::ScriptedPrompt => parts.push(Part::Input(InputKind::Scripted, text)),
-        UserEvent::Command => parts.push(command(&text)),
+        UserEvent::Command => parts.push(wrapping::command(&text)),
         UserEvent::Interrupt => parts.push(Part::Interrupt),
         // The client starts subagents with this one word to warm its cache.
         UserEvent::SubagentTask => parts.push(Part::Task(Task { is_probe: text == "Warmup", text })),
-        UserEvent::AcceptedPlan => parts.push(plan(&text)),
-        UserEvent::PeerMessage => parts.push(peer_message(text)),
+        UserEvent::AcceptedPlan => parts.extend(wrapping::plan(&text)),
+        UserEvent::PeerMessage => parts.push(wrapping::peer_message(text)),
         UserEvent::ClientText => parts.push(Part::Context(text)),
     }
     if !matches!(class, UserEvent::AcceptedPlan | UserEvent::PeerMessage | UserEvent::ClientText) {
@@ -65,6 +69,10 @@ fn of_reply<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     for block in content.blocks() {
         match block.kind.text().as_deref() {
             Some("text") => parts.push(Part::Reply(LateText::Encoded(block.text))),
+            // Newer models speak between their calls in these blocks, and the client shows that as a reply.
+            Some("thinking") if event.record.thinking_display.is("updates") => {
+                parts.push(Part::Reply(LateText::Encoded(block.thinking)))
+            }
             Some("thinking") => parts.push(Part::Thinking(LateText::Encoded(block.thinking))),
             Some("tool_use") => parts.push(Part::Call(Box::new(CallBlock { event, block }))),
             _ => {}
@@ -75,11 +83,15 @@ fn of_reply<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
 
 fn of_queued_command<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     let attachment = &event.record.attachment;
-    let may_be_the_persons = attachment.mode.is("prompt")
-        && !attachment.is_meta.is_true()
-        && Origin::of(attachment.origin) != Origin::NotHuman
-        && !event.is_by_subagent();
-    let mut parts = vec![mid_turn(MessageText::of(&attachment.prompt).text, may_be_the_persons)];
+    let origin = Origin::of(attachment.origin);
+    let is_marked_as_a_prompt = attachment.mode.is("prompt") || (origin == Origin::Human && !attachment.mode.is_set());
+    let is_typed_here =
+        is_marked_as_a_prompt && !attachment.is_meta.is_true() && origin != Origin::NotHuman && !event.is_by_subagent();
+    let MessageText { text, context } = MessageText::of(&attachment.prompt);
+    if text.is_empty() && !context.is_empty() {
+        return vec![Part::Context(context)];
+    }
+    let mut parts = vec![mid_turn(text, is_typed_here || author::is_typed_to_a_subagent(event, origin))];
     add_media(&attachment.prompt, &mut parts);
     parts
 }
@@ -90,7 +102,7 @@ fn of_system_event(event: &ClaudeEvent) -> Option<Part<'static>> {
         COMPACT_BOUNDARY => Some(Part::Compaction { is_automatic: record.compact_metadata.get("trigger").is("auto") }),
         LOCAL_COMMAND => {
             let text = MessageText::of(&record.content).text;
-            if author::is_command(&text) { Some(command(&text)) } else { None }
+            if author::is_command(&text) { Some(wrapping::command(&text)) } else { None }
         }
         _ => None,
     }
@@ -100,10 +112,14 @@ fn of_system_event(event: &ClaudeEvent) -> Option<Part<'static>> {
 fn mid_turn(text: String, may_be_the_persons: bool) -> Part<'static> {
     if author::is_interrupt(&text) {
         Part::Interrupt
-    } else if may_be_the_persons && !author::is_generated(&text) {
-        Part::Input(InputKind::MidTurn, text)
-    } else {
+    } else if author::is_peer_message(&text) {
+        wrapping::peer_message(text)
+    } else if !may_be_the_persons || author::is_generated(&text) {
         Part::Context(text)
+    } else if author::is_command(&text) {
+        wrapping::command(&text)
+    } else {
+        Part::Input(InputKind::MidTurn, wrapping::without_paste_tags(text))
     }
 }
 
@@ -112,47 +128,4 @@ fn add_media(content: &Content, parts: &mut Vec<Part>) {
         let name = block.source.get("media_type").words().or(block.kind.text());
         parts.push(Part::Media(name.unwrap_or_default().into_owned()));
     }
-}
-
-/// A command as it was typed, without the client's tags.
-fn command(text: &str) -> Part<'static> {
-    if text.starts_with("<bash-input>") {
-        return Part::Input(InputKind::ShellCommand, element(text, "bash-input").unwrap_or_default().to_owned());
-    }
-    let name = element(text, "command-name").or_else(|| element(text, "command-message")).unwrap_or_default();
-    let typed = format!("{name} {}", element(text, "command-args").unwrap_or_default());
-    Part::Input(InputKind::SlashCommand, typed.trim_end().to_owned())
-}
-
-fn plan(text: &str) -> Part<'static> {
-    let text = text.trim_start_matches(PLAN_PREFIX).trim_start();
-    Part::Plan(Plan { drawn_up_in: planning_session(text).map(String::from), text: text.to_owned() })
-}
-
-/// The client ends a plan with the path of the transcript in which it was drawn up.
-fn planning_session(plan: &str) -> Option<&str> {
-    let (_, after) = plan.rsplit_once("read the full transcript at: ")?;
-    let path = after.lines().next()?.trim();
-    path.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")
-}
-
-fn peer_message(text: String) -> Part<'static> {
-    let body = text.split_once('>').map_or(text.as_str(), |(_tag, body)| body).to_owned();
-    Part::PeerMessage(PeerMessage { text, body })
-}
-
-/// Newer clients put a tag on a line of its own around what the person pasted.
-fn without_paste_tags(text: String) -> String {
-    if !text.contains("<pasted_content id=") {
-        return text;
-    }
-    let is_tag =
-        |line: &str| line.trim_start_matches(['<', '/']).starts_with("pasted_content id=") && line.ends_with('>');
-    text.lines().filter(|line| !is_tag(line)).collect::<Vec<_>>().join("\n")
-}
-
-/// The text between `<tag>` and `</tag>`.
-fn element<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
-    Some(rest.rsplit_once(&format!("</{tag}>")).map_or(rest, |(inner, _)| inner).trim())
 }

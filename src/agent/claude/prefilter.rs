@@ -7,10 +7,10 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::edit::EDIT_TOOLS;
+use super::edit::{EDIT_TOOLS, SHELL_CHANGES};
 use super::kinds::{ASSISTANT, LABEL_TYPES, QUEUE_OPERATION, USER};
 use super::parts::OTHER_SOURCES;
-use super::tool::{ANSWER_KEYS, ANSWERED, PLAN_TOOLS, REFUSALS, SHELL_TOOLS, SUBAGENT_TOOLS};
+use super::tool::{ANSWER_KEYS, ANSWERED, PLAN_TOOLS, REFUSAL_START, SHELL_TOOLS, SUBAGENT_TOOLS};
 use crate::agent::{ToolTraffic, Topic, Want};
 use crate::basics::text::byte_pattern;
 use crate::jsonl::{ESCAPED_ASCII, Prefilter};
@@ -32,7 +32,7 @@ fn names_for(topic: Topic) -> Vec<&'static str> {
         Topic::Replies => vec![ASSISTANT],
         Topic::Labels => LABEL_TYPES.to_vec(),
         Topic::Conversation => [&[USER, ASSISTANT, QUEUE_OPERATION][..], &OTHER_SOURCES].concat(),
-        Topic::Edits => EDIT_TOOLS.to_vec(),
+        Topic::Edits => [&EDIT_TOOLS[..], &[SHELL_CHANGES]].concat(),
         Topic::ShellCalls => SHELL_TOOLS.to_vec(),
     }
 }
@@ -47,9 +47,16 @@ enum Traffic {
 /// Anything that could make a line more than one ordinary call or result. Such a line has just one
 /// of these marks, which is its own `message`. A second `message` is another record, glued on.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
-    let names = [&[QUEUE_OPERATION][..], &OTHER_SOURCES, &LABEL_TYPES, &ANSWER_KEYS, &PLAN_TOOLS, &SUBAGENT_TOOLS];
+    let names = [
+        &[QUEUE_OPERATION, SHELL_CHANGES][..],
+        &OTHER_SOURCES,
+        &LABEL_TYPES,
+        &ANSWER_KEYS,
+        &PLAN_TOOLS,
+        &SUBAGENT_TOOLS,
+    ];
     let mut marks: Vec<String> = names.concat().iter().map(|name| format!("\"{name}\"")).collect();
-    marks.extend(ANSWERED.iter().chain(&REFUSALS).map(|phrase| regex::escape(phrase)));
+    marks.extend(ANSWERED.iter().chain([&REFUSAL_START]).map(|phrase| regex::escape(phrase)));
     marks.push(r#""(?:message|text|thinking)"[ \t\r]*:"#.into());
     marks.push(ESCAPED_ASCII.into());
     byte_pattern(&marks.join("|"))

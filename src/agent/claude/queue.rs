@@ -2,6 +2,7 @@
 
 use super::author::{self, MessageText};
 use super::event::ClaudeEvent;
+use super::wrapping;
 use crate::model::{Identity, QueueStep, QueuedInput};
 
 pub fn step(event: &ClaudeEvent) -> Option<QueueStep> {
@@ -13,11 +14,11 @@ pub fn step(event: &ClaudeEvent) -> Option<QueueStep> {
             time: event.time,
             // These events have no id, but a fork copies their times.
             identity: Identity::of((record.timestamp.text(), &text)),
-            is_by_person: !author::is_generated(&text),
-            text,
+            is_by_person: !author::is_generated(&text) && !author::is_interrupt(&text) && !author::is_command(&text),
+            text: wrapping::without_paste_tags(text),
         })),
-        "remove" => Some(QueueStep::Deliver(text)),
-        "dequeue" => Some(QueueStep::BecomePrompt(text)),
+        "remove" => Some(QueueStep::Deliver(wrapping::without_paste_tags(text))),
+        "dequeue" => Some(QueueStep::BecomePrompt(wrapping::without_paste_tags(text))),
         "popAll" => Some(QueueStep::Clear),
         _ => None,
     }

@@ -37,6 +37,8 @@ object! {
         "leafUuid" => leaf_uuid,
         "relocatedCwd" => relocated_cwd,
         "operation" => operation,
+        "sessionKind" => session_kind,
+        "thinkingDisplay" => thinking_display,
         ;
         "message" => message: Message<'a>,
         "content" => content: Content<'a>,
@@ -123,6 +125,10 @@ object! {
     ResultDetails {
         "answers" => answers,
         "annotations" => annotations,
+        "questions" => questions,
+        "response" => response,
+        "staged" => staged,
+        "bashEditDiff" => shell_changes,
         "structuredPatch" => patch,
         "gitOperation" => git,
         "agentId" => agent_id,

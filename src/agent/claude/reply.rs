@@ -32,20 +32,25 @@ pub fn bill<'a>(message: &Message<'a>) -> Bill<Cow<'a, str>> {
     Bill { extras: extra_charges(usage.iterations, &main).into(), main, is_final: message.stop_reason.is_string() }
 }
 
-/// Advisor calls and server-side compactions are billed outside the reply's totals. Other steps repeat the totals.
+/// The steps on the way to a reply that are billed outside its totals. Other steps only repeat the totals.
 fn extra_charges<'a>(iterations: Json<'a>, main: &Charge<Cow<'a, str>>) -> Vec<Charge<Cow<'a, str>>> {
     let mut charges = Vec::new();
-    if !iterations.may_hold("advisor") && !iterations.may_hold("compaction") {
+    // Almost every reply has just one plain step, so this spares parsing the list.
+    if !iterations.is_array() || !["advisor", "compaction", "fallback"].iter().any(|word| iterations.may_hold(word)) {
         return charges;
     }
-    for step in iterations.items().into_iter().map(Json::read::<Usage>) {
+    let steps: Vec<Usage> = iterations.items().into_iter().map(Json::read).collect();
+    // When one model declines, another takes over, and the totals are those of the last attempt.
+    let last_attempt = steps.iter().rposition(|step| step.kind.is("fallback_message")).unwrap_or(0);
+    for (index, step) in steps.iter().enumerate() {
         let kind = step.kind.text().unwrap_or_default();
-        if kind == "compaction" || kind.starts_with("advisor") {
+        let is_billed_refusal = index < last_attempt && count(step.output) > 0;
+        if kind == "compaction" || kind.starts_with("advisor") || is_billed_refusal {
             let model = step.model.words().unwrap_or(main.model.clone());
             let is_fast = main.is_fast && model == main.model;
             charges.push(Charge {
                 model,
-                tokens: tokens(&step),
+                tokens: tokens(step),
                 web_searches: 0,
                 is_fast,
                 is_regional: main.is_regional,

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::layout::PROJECTS;
 use crate::agent::{Home, RootSource, UsualRoot};
 use crate::basics::path;
@@ -15,6 +17,9 @@ pub fn usual(home: &Home, problems: &Problems) -> Vec<UsualRoot> {
         candidates.push(UsualRoot { folder, source: RootSource::Home });
     }
     candidates.push(UsualRoot { folder: home.config_folder.join("claude"), source: RootSource::Xdg });
+    for folder in folders_of_other_apps(home) {
+        candidates.push(UsualRoot { folder, source: RootSource::App });
+    }
     candidates.retain(|candidate| has_projects(&candidate.folder, problems));
     candidates
 }
@@ -47,12 +52,27 @@ pub fn holding(file: &Path) -> Option<PathBuf> {
 fn has_projects(folder: &Path, problems: &Problems) -> bool {
     match folder.join(PROJECTS).metadata() {
         Ok(projects) => projects.is_dir(),
-        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => false,
+        Err(error) => {
             problems.could_not_read(folder, error);
             false
         }
-        Err(_) => false,
     }
+}
+
+/// The desktop app's Cowork mode gives the client a root for each task, and Xcode gives it one.
+fn folders_of_other_apps(home: &Home) -> Vec<PathBuf> {
+    let mut folders = Vec::new();
+    // The home folder may be another system's, so every system's place for application data is tried.
+    let places = ["Library/Application Support", "AppData/Roaming", ".config"].map(|place| home.folder.join(place));
+    for place in places.iter().chain([&home.config_folder]) {
+        // Below this are the organisation, the account and the task.
+        let tasks =
+            WalkDir::new(place.join("Claude/local-agent-mode-sessions")).min_depth(3).max_depth(3).sort_by_file_name();
+        folders.extend(tasks.into_iter().flatten().map(|task| task.path().join(".claude")));
+    }
+    folders.push(home.folder.join("Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig"));
+    folders
 }
 
 /// People with several accounts keep folders such as `.claude-work` beside `.claude`.

@@ -55,6 +55,13 @@ fn spoken(text: &str) -> Vec<Value> {
         result(json!(refusal('\'')), true),
         result(json!(refusal('’')), true),
         with(result(json!("ok"), false), "toolUseResult", json!({"answers": {"Which?": text}})),
+        with(result(json!("ok"), false), "toolUseResult", json!({"questions": [], "response": text})),
+        with(result(json!(text), false), "toolUseResult", json!({"bashEditDiff": {"changedFiles": ["a.rs"]}})),
+        with(
+            message("assistant", json!([{"type": "thinking", "thinking": text}])),
+            "thinkingDisplay",
+            json!("updates"),
+        ),
         message("assistant", json!(text)),
         message("assistant", json!([{"type": "text", "text": text}])),
         message("assistant", json!([{"type": "thinking", "thinking": text}])),
@@ -81,6 +88,7 @@ fn unspoken(text: &str) -> Vec<Value> {
         json!({"type": "pr-link", "prNumber": 1, "prUrl": text}),
         json!({"type": "worktree-state", "worktreeSession": {"originalCwd": text}}),
         json!({"type": "progress", "data": {"type": "agent_progress", "message": message("user", json!(text))}}),
+        json!({"type": "api-request-blob", "message": {"role": "user", "content": text}}),
         json!({"type": "mode", "mode": text}),
     ]
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Claude, samples};
 use crate::agent::testing::{self, check_prefilters, said};
 use crate::model::{Event, Role};
-use crate::testing::{respelt, seeded};
+use crate::testing::{in_ascii, respelt, seeded};
 
 fn one<T>(json: &str, ask: impl Fn(&dyn Event) -> T) -> T {
     testing::only_event(&Claude, json, ask)
@@ -28,7 +28,7 @@ proptest! {
 
     #[test]
     fn no_prefilter_skips_what_is_wanted(record in samples::record("[a-c]{1,3}"), seed: u64) {
-        for line in [record.to_string(), respelt(&record, seed)] {
+        for line in [record.to_string(), in_ascii(&record), respelt(&record, seed)] {
             check_prefilters(&Claude, &format!("{{}}\n{line}\n"));
         }
     }

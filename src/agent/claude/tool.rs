@@ -15,12 +15,14 @@ pub const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
 pub const PLAN_TOOLS: [&str; 2] = ["ExitPlanMode", "exit_plan_mode"];
 pub const SUBAGENT_TOOLS: [&str; 2] = ["Task", "Agent"];
 /// How the output of a refused call starts.
-pub const REFUSALS: [&str; 2] = ["The user doesn't want to proceed", "The user doesn’t want to proceed"];
+const REFUSALS: [&str; 2] = ["The user doesn't want to proceed", "The user doesn’t want to proceed"];
+/// The part of those that is plain ASCII, and so has only one spelling in JSON.
+pub const REFUSAL_START: &str = "The user doesn";
 /// How the output starts when the person has answered questions.
 pub const ANSWERED: [&str; 3] =
     ["User has answered your question", "Your questions have been answered", "The user answered: "];
 /// The keys of a result's details that hold the person's answers.
-pub const ANSWER_KEYS: [&str; 1] = ["answers"];
+pub const ANSWER_KEYS: [&str; 2] = ["answers", "response"];
 /// The inputs that say most about a call, best first.
 const SUBJECT_KEYS: [&str; 12] = [
     "command",
@@ -138,7 +140,10 @@ impl ToolResult for ResultBlock<'_> {
     }
 
     fn edits(&self, requested: Vec<Edit>, wanted: EditsWanted) -> Vec<Edit> {
-        if self.is_error() { Vec::new() } else { edit::made(requested, &self.event.record.details, wanted) }
+        let details = &self.event.record.details;
+        let mut edits = if self.is_error() { Vec::new() } else { edit::made(requested, details, wanted) };
+        edits.extend(edit::made_through_the_shell(details.shell_changes, wanted));
+        edits
     }
 
     fn subagent_id(&self) -> Option<String> {
@@ -191,9 +196,21 @@ impl ResultBlock<'_> {
         let annotations = details.annotations.members();
         let mut answers = Vec::new();
         for (question, chosen) in details.answers.members().0 {
-            let notes = annotations.get(&question).get("notes").words().unwrap_or_default();
-            let answer = format!("{}\n{notes}", chosen.values_as_lines()).trim().to_owned();
-            answers.push(Answer { question: question.into_owned(), answer });
+            let annotation = annotations.get(&question).members();
+            let is_skipped = annotation.get("unanswered").is_set() && !annotation.get("unanswered").is_false();
+            let chosen = if is_skipped { String::new() } else { chosen.values_as_lines() };
+            let answer = format!("{chosen}\n{}", annotation.get("notes").words().unwrap_or_default()).trim().to_owned();
+            if !answer.is_empty() {
+                answers.push(Answer { question: question.into_owned(), answer });
+            }
+        }
+        // The person can also write freely in place of answering. Other tools use this key for their own output.
+        if (details.questions.is_array() || details.answers.is_object())
+            && let Some(words) = details.response.words()
+        {
+            let questions: Vec<_> =
+                details.questions.items().iter().filter_map(|item| item.get("question").words()).collect();
+            answers.push(Answer { question: questions.join("\n"), answer: words.into_owned() });
         }
         answers
     }

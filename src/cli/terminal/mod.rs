@@ -22,6 +22,8 @@ use progress::ProgressBar;
 /// The size that is assumed of a terminal that does not tell.
 const USUAL_COLUMNS: usize = 80;
 const USUAL_ROWS: usize = 24;
+/// A pager that opens at a line shows this many lines before it.
+const LINES_ABOVE: usize = 3;
 
 /// stdout for the answer, and stderr for everything about it.
 pub struct Terminal {
@@ -80,10 +82,19 @@ impl Terminal {
 
     /// Shows `text` in the pager if this is a terminal and the text is longer than it, or else prints it.
     pub fn page(&self, text: &Text) -> Result<()> {
+        self.page_at(text, 0)
+    }
+
+    /// The same as [`Terminal::page`], with the line at `index` in view when the pager opens.
+    pub fn page_at(&self, text: &Text, index: usize) -> Result<()> {
         self.stop_progress();
         let rows = terminal_size::terminal_size().map_or(USUAL_ROWS, |(_, height)| height.0.into());
         if self.uses_pager && text.lines().len() >= rows {
-            match pager::show(&if self.is_coloured() { palette::coloured(text) } else { text.to_string() }) {
+            let first_line = if index < rows / 2 { 1 } else { (index + 1).saturating_sub(LINES_ABOVE) };
+            match pager::show(
+                &if self.is_coloured() { palette::coloured(text) } else { text.to_string() },
+                first_line.max(1),
+            ) {
                 Ok(pager::Outcome::Shown) => return Ok(()),
                 Ok(pager::Outcome::NoPager) => {}
                 Err(error) => self.warn(&format!("{error:#}")),

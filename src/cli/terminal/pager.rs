@@ -7,14 +7,19 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
+use super::Foreground;
+
+/// The pagers that take `+N` for the line to start at.
+const STARTS_AT_A_LINE: [&str; 3] = ["less", "more", "most"];
+
 /// Whether the text still has to be printed.
 pub enum Outcome {
     Shown,
     NoPager,
 }
 
-/// Shows `text` in the pager, and waits until the user leaves that.
-pub fn show(text: &str) -> Result<Outcome> {
+/// Shows `text` in the pager, from line `first_line` on, and waits until the user leaves that.
+pub fn show(text: &str, first_line: usize) -> Result<Outcome> {
     let chosen = env::var("CCLOG_PAGER").or_else(|_| env::var("PAGER")).ok();
     let words = words(chosen.as_deref().unwrap_or("less"));
     let Some((program, arguments)) = words.split_first() else {
@@ -22,9 +27,14 @@ pub fn show(text: &str) -> Result<Outcome> {
     };
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::piped());
-    // Colour and UTF-8 must get through, whatever else the user has asked of less.
-    command.env("LESS", format!("{} -R", env::var("LESS").unwrap_or("-FX".into())));
+    let name = Path::new(program).file_stem().unwrap_or_default();
+    if first_line > 1 && STARTS_AT_A_LINE.iter().any(|known| name.eq_ignore_ascii_case(known)) {
+        command.arg(format!("+{first_line}"));
+    }
+    // Colour and UTF-8 must get through. `-R` goes first, because an option such as `-P` swallows all that follows it.
+    command.env("LESS", format!("-R {}", env::var("LESS").unwrap_or("-FX".into())));
     command.env("LESSCHARSET", "utf-8");
+    let _foreground = Foreground::yield_to_child();
     let mut pager = match command.spawn() {
         Err(_) if chosen.is_none() => return Ok(Outcome::NoPager),
         spawned => spawned.with_context(|| format!("could not start the pager `{program}`"))?,

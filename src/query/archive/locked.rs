@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+use crate::basics::file;
 use crate::store::ARCHIVE_LOCK;
 
 /// Outside `projects`, so that nothing in it is ever taken for a log.
@@ -53,7 +54,7 @@ impl LockedArchive {
 
     pub fn put(&self, snapshot: NamedTempFile, target: &Path) -> io::Result<()> {
         target.parent().map_or(Ok(()), create_private_folder)?;
-        Ok(snapshot.persist(target).map(drop)?)
+        file::move_into_place(snapshot, target)
     }
 }
 

@@ -3,23 +3,24 @@
 use std::path::Path;
 
 use super::{ExpiringSession, OtherVersion};
+use crate::agent::holds_messages;
+use crate::basics::file;
 use crate::basics::time::{DAY, Time};
-use crate::basics::{file, path};
 use crate::store::{DiskFile, LogFile, Run, Session, Store};
 
 /// A session is reported this many days before the cleanup can take it.
 pub const WARNING_DAYS: i64 = 7;
 
-/// Archived transcripts that differ from the copy that is read, and those kept under a number.
+/// The archived copies that differ from the live one, and so are not read until `archive` has given them a number.
 pub fn other_versions(store: &Store) -> Vec<OtherVersion> {
     let mut versions = Vec::new();
     for session in store.sessions() {
         for read in &session.files {
-            for copy in read.copies().filter(|copy| store.root_of(copy).is_some_and(|root| root.is_archive)) {
-                let is_read = copy.path == read.path() || file::is_start_of(&copy.path, read.path()).unwrap_or(true);
-                let names = (u32::from(is_read)..).map(|number| path::numbered(&copy.path, number));
-                for path in names.take_while(|path| path.is_file()) {
-                    let path = path.to_string_lossy().into_owned();
+            for copy in read.twins.iter().filter(|copy| store.root_of(copy).is_some_and(|root| root.is_archive)) {
+                if !file::is_start_of(&copy.path, read.path()).unwrap_or(true)
+                    && holds_messages(session.agent, &copy.path)
+                {
+                    let path = copy.path.to_string_lossy().into_owned();
                     versions.push(OtherVersion {
                         session: session.id.clone(),
                         path,
@@ -71,17 +72,14 @@ impl Outlook<'_> {
     /// When the cleanup takes `copy`, if that is before the horizon. An archive never expires.
     fn due(&self, copy: &DiskFile) -> Option<Time> {
         let root = self.store.root_of(copy).filter(|root| !root.is_archive)?;
-        let days = root.agent.cleanup()?.days_kept(&root.path, &copy.path, &self.run.problems)?;
-        Some(copy.modified?.plus(days.saturating_mul(DAY))).filter(|&due| due <= self.horizon)
+        root.agent.cleanup()?.deadline(&root.path, &copy.path, &self.run.problems).filter(|&due| due <= self.horizon)
     }
 }
 
-/// Whether `copy` has all of `transcript`, and the saved tool outputs that go with it.
+/// Whether `copy` has all of `transcript`, and all the files that are deleted with it.
 fn holds_all_of(session: &Session, copy: &Path, transcript: &Path) -> bool {
     let holds = |original: &Path, copy: &Path| file::is_start_of(original, copy).unwrap_or(false);
-    let copied_outputs = session.agent.saved_outputs(copy);
-    let is_copied = |output: &Path| {
-        copied_outputs.iter().any(|copied| copied.file_name() == output.file_name() && holds(output, copied))
-    };
-    holds(transcript, copy) && session.agent.saved_outputs(transcript).iter().all(|output| is_copied(output))
+    let companions = session.agent.cleanup().map(|cleanup| cleanup.companions(transcript)).unwrap_or_default();
+    holds(transcript, copy)
+        && companions.iter().all(|name| holds(&transcript.with_file_name(name), &copy.with_file_name(name)))
 }

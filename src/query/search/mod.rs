@@ -86,8 +86,8 @@ struct Findings {
 }
 
 pub fn search(store: &Store, run: &Run, request: &SearchRequest) -> Result<SearchResponse> {
-    use Concern::{Copies, Projects, Text, Times, Titles, Tools};
-    run.rely_on(&[Text, Times, Projects, Titles, Copies, Tools]);
+    use Concern::{Branches, Copies, Projects, Text, Times, Titles, Tools};
+    run.rely_on(&[Text, Times, Projects, Branches, Titles, Copies, Tools]);
     let search = Search { store, run, matcher: &request.matcher, selection: &request.selection };
     let roles = request.roles.as_slice();
     let unsearched: Vec<Role> = Role::ALL.into_iter().filter(|role| !roles.contains(role)).collect();

@@ -26,7 +26,7 @@ pub enum Update {
 impl Follower {
     pub fn new(store: &Store, request: ShowRequest) -> Follower {
         let file = &store[request.place.file];
-        let builder = ConversationBuilder::new(request.detail(), !file.is_main());
+        let builder = ConversationBuilder::new(request.detail(), file.subagent.is_some());
         Follower { request, watch: FileWatch::default(), cursor: store.cursor(file), builder }
     }
 
@@ -44,7 +44,7 @@ impl Follower {
             Change::Appended => {}
             Change::Replaced => {
                 self.cursor = store.cursor(file);
-                self.builder = ConversationBuilder::new(self.request.detail(), !file.is_main());
+                self.builder = ConversationBuilder::new(self.request.detail(), file.subagent.is_some());
             }
         }
         store.read_on(run, file, &mut self.cursor, |event| {

@@ -58,6 +58,9 @@ pub enum Manner {
     Answer,
     SubagentTask,
     ClientText,
+    /// A plan that the person accepted.
+    Plan,
+    PeerMessage,
 }
 
 /// A tool call and its result.

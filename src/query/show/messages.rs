@@ -26,11 +26,12 @@ impl MessageMaker<'_> {
         entries.par_iter().flat_map_iter(|entry| self.messages_of(entry)).collect()
     }
 
-    /// An entry makes one message, and a call makes a second if the person answered or refused it.
+    /// An entry makes one message, and a call makes a second if the person answered or refused it, or accepted its plan.
     fn messages_of(&self, entry: &Entry) -> Vec<Message> {
         let mut messages = vec![self.message(entry.line, entry.time, self.content(&entry.body))];
-        if let Some(result) = entry.result()
-            && let Some(words) = persons_reply(&result.outcome)
+        if let Some(call) = entry.call()
+            && let Some(result) = &call.result
+            && let Some(words) = persons_reply(call, &result.outcome)
         {
             messages.push(self.message(result.line, result.time, words));
         }
@@ -48,8 +49,8 @@ impl MessageMaker<'_> {
             Body::Thinking(words) => speech(Speaker::Thinking, None, words),
             Body::Task(task) => speech(Speaker::Other, Some(Manner::SubagentTask), &task.text),
             Body::Context(words) => speech(Speaker::Other, Some(Manner::ClientText), words),
-            Body::Plan(plan) => marker("Plan accepted", Some(Plan::title_of(&plan.text))),
-            Body::PeerMessage(message) => marker("Message from another agent", Some(Plan::title_of(&message.body))),
+            Body::Plan(plan) => speech(Speaker::Other, Some(Manner::Plan), &plan.text),
+            Body::PeerMessage(message) => speech(Speaker::Other, Some(Manner::PeerMessage), &message.body),
             Body::Media(name) => marker("Attached", Some(name)),
             Body::Interrupt => marker("Interrupted", None),
             Body::Compaction { is_automatic: true } => marker("Context compacted automatically", None),
@@ -115,8 +116,9 @@ fn manner_of(kind: InputKind) -> Option<Manner> {
     }
 }
 
-fn persons_reply(outcome: &Outcome) -> Option<Content> {
+fn persons_reply(call: &Call, outcome: &Outcome) -> Option<Content> {
     match outcome {
+        Outcome::Done => call.plan.as_deref().map(|plan| speech(Speaker::Other, Some(Manner::Plan), plan)),
         Outcome::Refused { feedback: Some(words) } => Some(speech(Speaker::Person, Some(Manner::Refusal), words)),
         Outcome::Answered(answers) => {
             let pairs: Vec<String> =

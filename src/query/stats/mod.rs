@@ -41,6 +41,7 @@ struct Totals<'s> {
 pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsResponse> {
     use Concern::{Copies, Projects, Replies, Text, Times, Tools};
     run.rely_on(&[Text, Times, Projects, Copies, Tools, Replies]);
+    run.warn_of_all_damage();
     let selection = &request.selection;
     let overlapping = SessionSet::from_iter(store.selected(run, selection, store.everything()));
     // Sessions that are not selected are read too, because copied history may belong to them.

@@ -45,13 +45,26 @@ struct Price {
     surcharge_above: Option<u64>,
     /// How many times more that is, if it is known.
     surcharge_multiplier: Option<f64>,
+    /// How many times more its output costs, where that differs.
+    surcharge_output_multiplier: Option<f64>,
+    /// Older models cost no more through a cloud's regional endpoint.
+    #[serde(default)]
+    same_in_every_region: bool,
+}
+
+/// The price of the model that a log names.
+#[derive(Clone, Copy)]
+struct Quote<'p> {
+    price: &'p Price,
+    /// Whether the model's id names a regional endpoint that `price` does not allow for.
+    is_regional: bool,
 }
 
 /// What a charge comes to.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
     pub usd: f64,
-    /// It is false if a rate that the charge needs is not known.
+    /// It is false if a rate that the charge needs is not known. The rest is still in `usd`.
     pub is_complete: bool,
     /// Whether a higher rate for its length, which is not known here, may apply.
     pub may_lack_a_surcharge: bool,
@@ -87,7 +100,7 @@ impl PriceList {
 /// Prices charges, and remembers each model that it has looked up.
 pub struct Pricer<'p> {
     list: &'p PriceList,
-    looked_up: FastMap<(usize, Arc<str>), Option<&'p Price>>,
+    looked_up: FastMap<(usize, Arc<str>), Option<Quote<'p>>>,
 }
 
 impl<'p> Pricer<'p> {
@@ -103,7 +116,7 @@ impl<'p> Pricer<'p> {
             .looked_up
             .entry((position, charge.model.clone()))
             .or_insert_with(|| table.price_of(agent, &charge.model));
-        price.and_then(|price| table.cost(price, charge)).unwrap_or_default()
+        price.map(|quote| table.cost(quote, charge)).unwrap_or_default()
     }
 }
 
@@ -112,36 +125,49 @@ impl PriceTable {
         for (model, price) in users_prices {
             let bare_id = agent.model_key(model).bare_id;
             let built_in = self.models.get(&bare_id);
-            let fast_multiplier = price.fast_multiplier.or(built_in.and_then(|built_in| built_in.fast_multiplier));
+            let price = Price {
+                fast_multiplier: price.fast_multiplier.or(built_in.and_then(|built_in| built_in.fast_multiplier)),
+                same_in_every_region: built_in.is_none_or(|built_in| built_in.same_in_every_region),
+                ..price.clone()
+            };
             // The user's entry for a dated id also serves the bare id, unless that has its own.
-            let key = if users_prices.contains_key(&bare_id) { model.clone() } else { bare_id };
-            self.models.insert(key, Price { fast_multiplier, ..price.clone() });
+            if !users_prices.contains_key(&bare_id) {
+                self.models.insert(bare_id, price.clone());
+            }
+            self.models.insert(model.clone(), price);
         }
     }
 
-    fn price_of(&self, agent: &dyn Agent, model: &str) -> Option<&Price> {
-        self.models.get(&model.to_lowercase()).or_else(|| self.models.get(&agent.model_key(model).bare_id))
+    fn price_of(&self, agent: &dyn Agent, model: &str) -> Option<Quote<'_>> {
+        if let Some(price) = self.models.get(&model.to_lowercase()) {
+            return Some(Quote { price, is_regional: false });
+        }
+        let key = agent.model_key(model);
+        let price = self.models.get(&key.bare_id)?;
+        Some(Quote { price, is_regional: key.is_regional && !price.same_in_every_region })
     }
 
-    /// It is `None` if any rate that the charge needs is unknown.
-    fn cost(&self, price: &Price, charge: &Charge<Arc<str>>) -> Option<Cost> {
+    /// Tokens whose rate is unknown add nothing, and an unknown multiplier is taken for 1.
+    fn cost(&self, Quote { price, is_regional }: Quote, charge: &Charge<Arc<str>>) -> Cost {
         let tokens = &charge.tokens;
-        let cache_read_rate = if tokens.cache_read == 0 { 0.0 } else { price.cache_read? };
-        let per_million = tokens.input as f64 * price.input
-            + tokens.output as f64 * price.output
+        let mut for_prompt = tokens.input as f64 * price.input
             + tokens.cache_write_5m as f64 * price.cache_write_5m
             + tokens.cache_write_1h as f64 * price.cache_write_1h
-            + tokens.cache_read as f64 * cache_read_rate;
+            + tokens.cache_read as f64 * price.cache_read.unwrap_or(0.0);
+        let mut for_output = tokens.output as f64 * price.output;
         let is_long = price.surcharge_above.is_some_and(|limit| tokens.prompt() > limit);
-        let for_speed = if charge.is_fast { price.fast_multiplier? } else { 1.0 };
-        let for_region = if charge.is_regional { self.regional_multiplier } else { 1.0 };
-        let for_length = if is_long { price.surcharge_multiplier.unwrap_or(1.0) } else { 1.0 };
+        if is_long && let Some(multiplier) = price.surcharge_multiplier {
+            for_prompt *= multiplier;
+            for_output *= price.surcharge_output_multiplier.unwrap_or(multiplier);
+        }
+        let speed = if charge.is_fast { price.fast_multiplier } else { Some(1.0) };
+        let region = if charge.is_regional || is_regional { self.regional_multiplier } else { 1.0 };
         let searches = f64::from(charge.web_searches) * self.web_search_per_1000 / 1e3;
-        Some(Cost {
-            usd: per_million / 1e6 * for_speed * for_region * for_length + searches,
-            is_complete: true,
+        Cost {
+            usd: (for_prompt + for_output) / 1e6 * speed.unwrap_or(1.0) * region + searches,
+            is_complete: speed.is_some() && (tokens.cache_read == 0 || price.cache_read.is_some()),
             may_lack_a_surcharge: is_long && price.surcharge_multiplier.is_none(),
-        })
+        }
     }
 }
 
@@ -163,7 +189,8 @@ fn read_price_file(path: &Path) -> Result<BTreeMap<String, Price>> {
 impl Price {
     fn has_a_negative_figure(&self) -> bool {
         let required = [self.input, self.output, self.cache_write_5m, self.cache_write_1h];
-        let optional = [self.cache_read, self.fast_multiplier, self.surcharge_multiplier];
+        let optional =
+            [self.cache_read, self.fast_multiplier, self.surcharge_multiplier, self.surcharge_output_multiplier];
         required.into_iter().chain(optional.into_iter().flatten()).any(|figure| figure < 0.0)
     }
 }
@@ -186,7 +213,7 @@ mod tests {
     fn wrapping_is_removed_but_a_family_is_never_guessed() {
         for model in [
             "claude-sonnet-4-5-20250929[1m]",
-            "us.anthropic.claude-sonnet-4-5-20250929-v1:0",
+            "anthropic.claude-sonnet-4-5-20250929-v1:0",
             "arn:aws:bedrock:us-east-1:1:inference-profile/global.anthropic.claude-sonnet-4-5-20250929-v1:0",
             "claude-sonnet-4-5@20250929",
         ] {
@@ -205,8 +232,20 @@ mod tests {
     }
 
     #[test]
-    fn an_unknown_rate_gives_no_price() {
-        assert_eq!(cost("claude-opus-4-6", |charge| charge.is_fast = true), None);
-        assert_eq!(cost("claude-opus-5-6", |charge| charge.tokens.cache_read = 1), None);
+    fn a_regional_endpoint_costs_more_once_and_only_for_newer_models() {
+        assert_eq!(cost("eu.anthropic.claude-sonnet-4-5-20250929-v1:0", |_| {}), Some(16.5));
+        assert_eq!(cost("us.anthropic.claude-opus-4-8", |charge| charge.is_regional = true), Some(27.5));
+        assert_eq!(cost("us.anthropic.claude-sonnet-4-20250514-v1:0", |_| {}), Some(15.0));
+    }
+
+    #[test]
+    fn an_unknown_rate_leaves_the_rest_priced() {
+        let list = PriceList::load(None).unwrap();
+        let tokens = Tokens { output: 1_000_000, cache_read: 1, ..Tokens::default() };
+        for (model, is_fast, usd) in [("claude-sonnet-5-6", false, 10.0), ("claude-opus-4-6", true, 25.0)] {
+            let cost = Pricer::new(&list)
+                .cost(agent::DEFAULT, &Charge { model: model.into(), tokens, is_fast, ..Charge::default() });
+            assert_eq!((cost.usd.round(), cost.is_complete), (usd, false), "{model}");
+        }
     }
 }

@@ -88,6 +88,8 @@ pub fn manner_of(message: &Message, header: &Header) -> Option<String> {
         Manner::Refusal => "refused the call".into(),
         Manner::Answer => "answered".into(),
         Manner::SubagentTask => "task for the subagent".into(),
+        Manner::Plan => "the plan that you accepted".into(),
+        Manner::PeerMessage => "message from another agent".into(),
         Manner::ClientText => "added by the client".into(),
     })
 }
@@ -109,9 +111,10 @@ fn heading(header: &Header, message: &Message, speaker: Speaker, screen: &Screen
 fn body(content: &Content, fold: Fold, width: Option<usize>) -> Text {
     match content {
         Content::Speech(Speech { text, .. }) if text.is_empty() => Text::default(),
-        Content::Speech(Speech { speaker: Speaker::Assistant, text, .. }) => {
-            prose::render(text, narrower(width, INDENT)).indented(INDENT)
-        }
+        Content::Speech(
+            Speech { speaker: Speaker::Assistant, text, .. }
+            | Speech { manner: Some(Manner::Plan | Manner::PeerMessage), text, .. },
+        ) => prose::render(text, narrower(width, INDENT)).indented(INDENT),
         Content::Speech(Speech { speaker: Speaker::Thinking, text, .. }) => {
             Line::new(Style::DIM.italic(), format!("Thinking: {text}")).wrapped_at(INDENT, width)
         }

@@ -1,0 +1,96 @@
+//! Taking off the tags and sentences that the client puts around what somebody wrote.
+
+use super::author::{PEER_INTRODUCTION, PEER_TAGS, PLAN_PREFIX};
+use crate::jsonl::Json;
+use crate::model::{InputKind, Part, PeerMessage, Plan};
+
+/// How the paragraph starts that the client adds to an accepted plan.
+const PLAN_POSTSCRIPT: &str = "If you need specific details from before exiting plan mode";
+/// How the paragraphs start that the client adds to words typed mid-turn.
+const MID_TURN_POSTSCRIPTS: [&str; 2] = ["\n\nIMPORTANT: After completing", "\n\nThis is how Claude Code surfaces"];
+
+/// A command as it was typed, without the client's tags.
+pub fn command(text: &str) -> Part<'static> {
+    if text.starts_with("<bash-input>") {
+        return Part::Input(InputKind::ShellCommand, element(text, "bash-input").unwrap_or_default().to_owned());
+    }
+    let name = element(text, "command-name").or_else(|| element(text, "command-message")).unwrap_or_default();
+    let typed = format!("{name} {}", element(text, "command-args").unwrap_or_default());
+    Part::Input(InputKind::SlashCommand, typed.trim_end().to_owned())
+}
+
+/// An accepted plan, and then whatever the client added to it.
+pub fn plan(text: &str) -> Vec<Part<'static>> {
+    let text = text.trim_start_matches(PLAN_PREFIX).trim_start();
+    let (plan, postscript) = text.split_at(text.rfind(PLAN_POSTSCRIPT).unwrap_or(text.len()));
+    let mut parts = vec![Part::Plan(Plan {
+        text: plan.trim_end().to_owned(),
+        drawn_up_in: planning_session(text).map(String::from),
+    })];
+    if !postscript.is_empty() {
+        parts.push(Part::Context(postscript.to_owned()));
+    }
+    parts
+}
+
+/// The client ends a plan with the path of the transcript in which it was drawn up.
+fn planning_session(plan: &str) -> Option<&str> {
+    let (_, after) = plan.rsplit_once("read the full transcript at: ")?;
+    let path = after.lines().next()?.trim();
+    path.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")
+}
+
+/// Another session's words. One event can hold several messages.
+pub fn peer_message(text: String) -> Part<'static> {
+    let mut messages: Vec<&str> = PEER_TAGS.iter().flat_map(|tag| tagged_messages(&text, tag)).collect();
+    if messages.is_empty() {
+        messages.push(text.trim_start_matches(PEER_INTRODUCTION).trim());
+    }
+    // Teammates also send each other signals, such as that they are idle. Those are JSON, and nobody's words.
+    messages.retain(|message| !Json::parsed(message).get("type").is_string());
+    if messages.is_empty() {
+        return Part::Context(text);
+    }
+    Part::PeerMessage(PeerMessage { body: messages.join("\n\n"), text })
+}
+
+/// The text inside each `<tag …>` element.
+fn tagged_messages<'t>(text: &'t str, tag: &str) -> Vec<&'t str> {
+    let (opening, closing) = (format!("<{tag}"), format!("</{tag}>"));
+    let mut messages = Vec::new();
+    for element in text.split(&opening).skip(1) {
+        // An attribute can hold a `>`, but the one that ends the tag follows a quote or the tag's name.
+        let inside =
+            element.strip_prefix('>').or_else(|| Some(element.split_once("\">").or(element.split_once('>'))?.1));
+        messages.extend(inside.and_then(|inside| inside.split(&closing).next()).map(str::trim));
+    }
+    messages
+}
+
+/// What the person typed to a subagent, without the line with which the client introduces it.
+pub fn without_introduction(text: &str) -> String {
+    let mut words = match text.split_once('\n') {
+        Some((introduction, words)) if introduction.trim_end().ends_with(':') => words,
+        _ => text,
+    };
+    for postscript in MID_TURN_POSTSCRIPTS {
+        words = words.split(postscript).next().unwrap_or(words);
+    }
+    words.trim().to_owned()
+}
+
+/// Newer clients put a tag on a line of its own around what the person pasted.
+pub fn without_paste_tags(text: String) -> String {
+    if !text.contains("<pasted_content id=") {
+        return text;
+    }
+    let is_tag =
+        |line: &str| line.trim_start_matches(['<', '/']).starts_with("pasted_content id=") && line.ends_with('>');
+    text.lines().filter(|line| !is_tag(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// The text between `<tag>` and `</tag>`.
+fn element<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
+    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
+    Some(rest.rsplit_once(&format!("</{tag}>")).map_or(rest, |(inner, _)| inner).trim())
+}
