@@ -37,6 +37,9 @@ pub trait Layout {
     /// Where in `root` the client would look for `file`, a main transcript of a session in `project`.
     fn place_for(&self, root: &Path, project: &str, file: &Path) -> PathBuf;
 
+    /// The folder beside the main transcript `main` that holds the rest of its session, if there is one.
+    fn folder_of(&self, main: &Path) -> Option<PathBuf>;
+
     /// The tool outputs that were too large for `transcript`, and that the client saved beside it.
     fn saved_outputs(&self, transcript: &Path) -> Vec<PathBuf>;
 

@@ -51,7 +51,7 @@ impl Shell {
 
     /// One line that copies `file` to `target`, without replacing a file that is there.
     pub fn copy(self, file: &str, target: &str) -> String {
-        let folder = self.quote(&Path::new(target).parent().unwrap_or(Path::new(target)).to_string_lossy());
+        let folder = self.quote_folder_of(target);
         let (file, target) = (self.quote(file), self.quote(target));
         match self {
             Shell::Posix => format!("mkdir -p {folder} && cp -i {file} {target}"),
@@ -61,6 +61,19 @@ impl Shell {
                  [IO.File]::SetLastWriteTime({target}, (Get-Date))"
             ),
         }
+    }
+
+    /// One line that copies `folder`, with all that is in it, into the folder that holds the file `neighbour`.
+    pub fn copy_folder_beside(self, folder: &str, neighbour: &str) -> String {
+        let (folder, target) = (self.quote(folder), self.quote_folder_of(neighbour));
+        match self {
+            Shell::Posix => format!("cp -Ri {folder} {target}"),
+            Shell::PowerShell => format!("Copy-Item -Recurse -LiteralPath {folder} -Destination {target}"),
+        }
+    }
+
+    fn quote_folder_of(self, file: &str) -> String {
+        self.quote(&Path::new(file).parent().unwrap_or(Path::new(file)).to_string_lossy())
     }
 
     /// If the folder is gone the program still starts, after the shell has said so.

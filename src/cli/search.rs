@@ -105,10 +105,9 @@ impl Search {
         if self.regex {
             return;
         }
+        app.terminal.hint("`cclog find` takes words as you remember them: some wrong, in another form, or far apart");
         if self.words.iter().any(|word| word.trim().contains(' ')) {
             app.terminal.hint("words in quotes are one phrase; without the quotes they may stand apart");
-        } else if !self.sessions {
-            app.terminal.hint("--sessions also looks in titles, and finds words spread over several messages");
         }
     }
 }

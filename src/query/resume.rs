@@ -25,11 +25,13 @@ pub struct CopyBack {
     pub is_from_archive: bool,
     pub from: String,
     pub to: String,
+    /// The folder of its subagents and other files, which goes beside it.
+    pub folder: Option<String>,
     /// Whether another version of the transcript is in that place.
     pub is_obstructed: bool,
 }
 
-maskable!(CopyBack { from, to } except { is_from_archive, is_obstructed });
+maskable!(CopyBack { from, to, folder } except { is_from_archive, is_obstructed });
 maskable!(Launch { folder, variable } except { program, arguments });
 maskable!(Variable { value } except { name });
 
@@ -65,6 +67,7 @@ pub fn resume(store: &Store, run: &Run, session: &Session) -> Resumption {
         is_from_archive: main.disk.root.is_some(),
         from: main.path().to_string_lossy().into_owned(),
         to: target.to_string_lossy().into_owned(),
+        folder: session.agent.folder_of(main.path()).map(|folder| folder.to_string_lossy().into_owned()),
         is_obstructed: target.exists(),
     };
     Resumption::AfterCopying(copy, launch(store, session, project, &root))

@@ -14,7 +14,10 @@ pub(super) fn advice(resumption: &Resumption) -> Text {
     let (sentence, commands) = match resumption {
         Resumption::Ready(launch) => ("Resume with:".to_owned(), vec![Shell::HOST.launch(launch)]),
         Resumption::AfterCopying(copy, launch) => {
-            (situation(copy), vec![Shell::HOST.copy(&copy.from, &copy.to), Shell::HOST.launch(launch)])
+            let mut commands = vec![Shell::HOST.copy(&copy.from, &copy.to)];
+            commands.extend(copy.folder.iter().map(|folder| Shell::HOST.copy_folder_beside(folder, &copy.to)));
+            commands.push(Shell::HOST.launch(launch));
+            (situation(copy), commands)
         }
         Resumption::MainTranscriptGone => {
             ("The main transcript is gone, so this session cannot be resumed.".to_owned(), Vec::new())

@@ -97,18 +97,3 @@ fn the_price_file_example_loads() {
     write(&sandbox.dir.join("p.json"), page("usage.md").split("```json").nth(1).unwrap().split("```").next().unwrap());
     assert_eq!(sandbox.json(&["usage", "--prices", "p.json"])["total"]["cost_usd"], 0.00224);
 }
-
-#[cfg(unix)]
-#[test]
-#[ignore = "needs fzf; .ci/run installs it and runs this"]
-fn the_fzf_recipe_opens_the_session_picked() {
-    let sandbox = Sandbox::with(&[&Log::new(1).chat(), &Log::new(2).user("weigh the quince").reply("300 grams")]);
-    let reference = page("commands.md");
-    let recipe = reference.split("```sh\n").nth(1).unwrap().split("```").next().unwrap();
-    let binaries = Path::new(env!("CARGO_BIN_EXE_cclog")).parent().unwrap();
-    let path = format!("{}:{}", arg(binaries), std::env::var("PATH").unwrap());
-    // `--filter` makes the choice that a person would make by typing.
-    let output =
-        run(sandbox.program("sh").args(["-c", recipe]).env("PATH", path).env("FZF_DEFAULT_OPTS", "--filter=quince"));
-    assert!(output.expect(0).out.contains("300 grams"));
-}

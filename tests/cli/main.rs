@@ -10,6 +10,7 @@ mod fixtures;
 mod journal;
 mod layers;
 mod reading;
+mod resume;
 mod roots;
 mod search;
 mod sessions;

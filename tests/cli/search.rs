@@ -41,7 +41,7 @@ fn no_hit_says_where_else_to_look() {
     let sandbox = Sandbox::with(&[&Log::new(1).chat().tool("Bash", json!({"command": "echo nine"}), "")]);
     sandbox.run(&["search", "nine"]).expect(1).says("--role assistant,tool");
     sandbox.run(&["search", "count nine"]).expect(1).says("one phrase");
-    sandbox.run(&["search", "count", "nine"]).expect(1).says("--sessions");
+    sandbox.run(&["search", "count", "nine"]).expect(1).says("cclog find");
     sandbox.run(&["search", "--regex", "("]).expect(2).says("not a valid regular expression");
     assert_eq!(sandbox.run(&["search", "count"]).expect(0).err, "");
 }

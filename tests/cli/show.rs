@@ -57,7 +57,7 @@ fn the_resume_command_names_a_root_only_if_it_must() {
     let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
     Log::new(2).chat().save(&sandbox.home.join(".claude-2"));
     let last_line = |target: &str| sandbox.text(&["show", target]).lines().last().unwrap().trim().to_owned();
-    let cd = if cfg!(windows) { "cd -LiteralPath '/demo/shop' -ErrorAction Stop;" } else { "cd /demo/shop &&" };
+    let cd = if cfg!(windows) { "cd -LiteralPath '/demo/shop';" } else { "cd /demo/shop;" };
     assert_eq!(last_line("0101"), format!("{cd} claude --resume {}", id(1)));
     let set = if cfg!(windows) { "$env:CLAUDE_CONFIG_DIR = '{}';" } else { "CLAUDE_CONFIG_DIR='{}'" };
     let set = set.replace("{}", arg(&sandbox.home.join(".claude-2")));
@@ -130,4 +130,104 @@ fn commits_are_listed_whether_or_not_they_printed_a_hash() {
         page.contains("Commits   1a2b3c4 Printed\n          (no hash) Quiet\n          (no hash) Short\n\n"),
         "{page}"
     );
+}
+
+#[test]
+fn last_is_the_session_last_active() {
+    let sandbox = Sandbox::with(&[&Log::new(1).at("2026-07-05T07").chat(), &Log::new(2).chat(), &Log::new(3)]);
+    assert_eq!(sandbox.json(&["show", "LAST"])["session"]["id"], id(1));
+}
+
+#[test]
+fn an_outline_has_what_the_person_typed_and_nothing_else() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat().refused("Bash", json!({}), "not\nthat")]);
+    insta::assert_snapshot!(sandbox.text(&["show", "0101", "--outline"]), @r"
+    count the pears
+
+    When              Ref         You
+    2026-07-04 07:00  0101aaaa:1  count the pears
+    2026-07-04 07:00  0101aaaa:3  梅の実を数えて
+    2026-07-04 07:00  0101aaaa:6  not that
+
+    To read a turn: cclog show 0101aaaa:1
+    ");
+}
+
+#[test]
+fn only_gives_one_message_whole() {
+    let log = Log::new(1).chat().tool("Bash", json!({"command": "ls"}), "kiwi.txt").refused("Bash", json!({}), "stop");
+    let sandbox = Sandbox::with(&[&log]);
+    let texts = |reference: &str| column(&sandbox.json(&["show", reference, "--only"])["messages"], "text");
+    assert_eq!(
+        ["0101:2", "0101:6", "0101:8"].map(texts),
+        [json!(["nine pears"]), json!(["Bash ls\nkiwi.txt"]), json!(["stop"])]
+    );
+    assert_eq!(sandbox.text(&["show", "0101:2", "--only"]), "Claude  2026-07-04 07:00\n  nine pears\n");
+    sandbox.run(&["show", "0101", "--only"]).expect(2).says("needs a reference");
+}
+
+#[test]
+fn the_message_of_a_reference_is_marked() {
+    let sandbox =
+        Sandbox::with(&[&Log::new(1).user("go").reply("one").reply("two").tool("Bash", json!({"command": "ls"}), "a")]);
+    assert!(sandbox.text(&["show", "0101:3"]).contains("  one\n\n▼ 0101aaaa:3\n  two\n"));
+    assert!(sandbox.text(&["show", "0101:5"]).contains("▼ 0101aaaa:4\n  > Bash  ls\n"));
+}
+
+#[test]
+fn the_header_lists_each_pull_request_once() {
+    let link = json!({"type": "pr-link", "prNumber": 7, "prUrl": "https://example.com/demo/shop/pull/7"});
+    let page = Sandbox::with(&[&Log::new(1).chat().state(link.clone()).state(link)]).text(&["show", "0101"]);
+    assert_eq!(page.matches("pull/7").count(), 1, "{page}");
+}
+
+#[test]
+fn follow_prints_each_message_once_through_half_lines_deletion_and_replacement() {
+    use std::io::{BufRead, BufReader, Write};
+    let log = Log::new(1).chat();
+    let sandbox = Sandbox::with(&[&log]);
+    let path = log.path(&sandbox.root);
+    let mut command = sandbox.command(&["show", "0101", "--follow"]);
+    let mut follower =
+        command.stdout(std::process::Stdio::piped()).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(follower.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut spoken_up_to = |last: &str| {
+        let mut spoken = Vec::new();
+        while spoken.last().is_none_or(|line| line != last) {
+            spoken.extend(lines.next().unwrap().strip_prefix("  ").map(String::from));
+        }
+        spoken
+    };
+    assert_eq!(spoken_up_to("梅の実は九つ"), ["梅の実を数えて", "梅の実は九つ"]);
+
+    let grown = log.clone().user("figs").reply("three").user("plums");
+    let (first, rest) =
+        grown.text()[log.text().len()..].split_at_checked(500).map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
+    let mut client = std::fs::File::options().append(true).open(&path).unwrap();
+    client.write_all(first.as_bytes()).unwrap();
+    assert_eq!(spoken_up_to("figs"), ["figs"]);
+    client.write_all(rest.as_bytes()).unwrap();
+    assert_eq!(spoken_up_to("plums"), ["three", "plums"]);
+
+    drop(client);
+    std::fs::remove_file(&path).unwrap();
+    let mut note = String::new();
+    BufReader::new(follower.stderr.take().unwrap()).read_line(&mut note).unwrap();
+    assert!(note.contains("the log is gone"), "{note}");
+    grown.reply("five").save(&sandbox.root);
+    assert_eq!(spoken_up_to("five"), ["five"]);
+    follower.kill().unwrap();
+    follower.wait().unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn an_export_keeps_the_mode_of_the_file_that_it_replaces() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    let page = sandbox.dir.join("page.md");
+    write(&page, "old");
+    std::fs::set_permissions(&page, PermissionsExt::from_mode(0o664)).unwrap();
+    sandbox.text(&["show", "0101", "-o", "page.md"]);
+    assert_eq!(page.metadata().unwrap().permissions().mode() & 0o777, 0o664);
 }

@@ -71,6 +71,10 @@ impl Layout for Claude {
         layout::place_for(root, project, file)
     }
 
+    fn folder_of(&self, main: &Path) -> Option<PathBuf> {
+        Some(main.with_extension("")).filter(|folder| folder.is_dir())
+    }
+
     fn saved_outputs(&self, transcript: &Path) -> Vec<PathBuf> {
         layout::saved_outputs(transcript)
     }

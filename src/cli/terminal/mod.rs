@@ -33,6 +33,7 @@ pub struct Terminal {
     uses_pager: bool,
     /// Any output takes it away first.
     progress: Cell<Option<ProgressBar>>,
+    is_output_closed: Cell<bool>,
 }
 
 impl Terminal {
@@ -46,12 +47,18 @@ impl Terminal {
             width: if is_screen { width.or(Some(columns)) } else { width },
             uses_pager: may_use_pager && is_screen,
             progress: Cell::new(progress),
+            is_output_closed: Cell::new(false),
         }
     }
 
     /// Whether a person is there to read hints.
     pub fn is_attended(&self) -> bool {
         io::stderr().is_terminal()
+    }
+
+    /// Whether a write has shown that nobody reads stdout any more.
+    pub fn is_output_closed(&self) -> bool {
+        self.is_output_closed.get()
     }
 
     pub fn is_coloured(&self) -> bool {
@@ -148,7 +155,10 @@ impl Terminal {
         self.stop_progress();
         match stream.write_all(bytes).and_then(|()| stream.flush()) {
             // The reader has seen enough, as `head` does.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                self.is_output_closed.set(true);
+                Ok(())
+            }
             written => written.context("could not write the output"),
         }
     }

@@ -112,6 +112,14 @@ impl Message {
         }
     }
 
+    /// Whether the person typed it, or accepted it as a plan.
+    pub fn is_by_the_person(&self) -> bool {
+        matches!(
+            self.content,
+            Content::Speech(Speech { speaker: Speaker::Person, .. } | Speech { manner: Some(Manner::Plan), .. })
+        )
+    }
+
     pub fn tool(&self) -> Option<&ToolLine> {
         match &self.content {
             Content::Tool(tool) => Some(tool),

@@ -1,6 +1,7 @@
 //! A conversation as styled text.
 
 pub mod facts;
+pub mod outline;
 
 use rayon::prelude::*;
 use unicode_width::UnicodeWidthStr;
@@ -9,7 +10,7 @@ use super::wrap::narrower;
 use super::{Line, Screen, Style, Text, pieces, prose};
 use crate::basics::text;
 use crate::query::Masked;
-use crate::query::show::{Content, Header, Manner, Message, ShowResponse, Speaker, Speech, ToolLine};
+use crate::query::show::{Content, Header, Manner, Message, ShowResponse, Speaker, Speech, ToolLine, Trouble};
 
 const INDENT: usize = 2;
 const DETAIL_INDENT: usize = 6;
@@ -22,16 +23,38 @@ pub enum Fold {
     Closed,
 }
 
+/// A conversation as text, and where in that text to look first.
+pub struct Page {
+    pub text: Text,
+    /// The index of the line that marks the message that a reference names, or else 0.
+    pub marked_line: usize,
+}
+
 /// All of the response: its header, its messages, and how to resume the session.
-pub fn text(response: &Masked<ShowResponse>, screen: &Screen) -> Text {
-    let mut text = header(response, screen);
+pub fn page(response: &Masked<ShowResponse>, screen: &Screen) -> Page {
     let lay_out = |index| message(response, index, Fold::Open, screen);
-    text.append((0..response.messages.len()).into_par_iter().map(lay_out).collect::<Vec<Text>>().into_iter().collect());
-    if let Some(resumption) = &response.resumption {
-        text.push_blank();
-        text.append(super::resume::advice(resumption));
+    let messages: Vec<Text> = (0..response.messages.len()).into_par_iter().map(lay_out).collect();
+    let mut page = Page { text: header(response, screen), marked_line: 0 };
+    for (index, message) in messages.into_iter().enumerate() {
+        let mut lines = message.into_lines().into_iter().peekable();
+        if response.target == Some(index) {
+            lines.next_if(Line::is_empty).into_iter().for_each(|blank| page.text.push(blank));
+            page.marked_line = page.text.lines().len();
+            page.text.push(Line::new(Style::MATCH, format!("▼ {}", response.messages[index].reference)));
+        }
+        lines.for_each(|line| page.text.push(line));
     }
-    text
+    if let Some(resumption) = &response.resumption {
+        page.text.push_blank();
+        page.text.append(super::resume::advice(resumption));
+    }
+    page
+}
+
+/// The messages, and nothing around them.
+pub fn messages_alone(response: &Masked<ShowResponse>, screen: &Screen) -> Text {
+    let text: Text = (0..response.messages.len()).map(|index| message(response, index, Fold::Open, screen)).collect();
+    text.into_lines().into_iter().skip_while(Line::is_empty).map(Text::from).collect()
 }
 
 /// The title and the facts.
@@ -46,7 +69,19 @@ pub fn header(response: &Masked<ShowResponse>, screen: &Screen) -> Text {
 
 /// The message at `index`, with the blank line and the heading that go before it, if any.
 pub fn message(response: &Masked<ShowResponse>, index: usize, fold: Fold, screen: &Screen) -> Text {
-    let message = &response.messages[index];
+    laid_out(response, index, &response.messages[index], fold, screen)
+}
+
+/// The same as [`message`], for a log that is being written. There a call that has no result yet is in no trouble.
+pub fn live_message(response: &Masked<ShowResponse>, index: usize, fold: Fold, screen: &Screen) -> Text {
+    let mut message = response.messages[index].clone();
+    if let Content::Tool(tool) = &mut message.content {
+        tool.trouble.take_if(|trouble| *trouble == Trouble::NoResult);
+    }
+    laid_out(response, index, &message, fold, screen)
+}
+
+fn laid_out(response: &ShowResponse, index: usize, message: &Message, fold: Fold, screen: &Screen) -> Text {
     let previous = index.checked_sub(1).map(|before| &response.messages[before]);
     let mut text = Text::default();
     let is_in_a_run_of_calls = message.tool().is_some() && previous.is_some_and(|previous| previous.tool().is_some());

@@ -1,0 +1,87 @@
+//! `cclog show --follow`
+
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use cclog::model::FastSet;
+use cclog::query::Masked;
+use cclog::query::show::{Extent, Follower, Message, ShowRequest, ShowResponse, Trouble, Update};
+use cclog::store::{Notice, Store};
+use cclog::view::show::Fold;
+use cclog::view::{self, Text};
+
+use crate::cli::{App, Status};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
+
+/// Prints the last turn and then each new message, until the user stops it or nobody reads the output any more.
+pub fn follow(app: &App, store: &Store, request: ShowRequest) -> Result<Status> {
+    let mut follower = Follower::new(store, request);
+    let mut printer = Printer { app, printed: FastSet::default(), told: Vec::new(), is_first: true };
+    let mut is_gone = false;
+    while !app.terminal.is_output_closed() {
+        match follower.poll(store, app.run)? {
+            Update::Unchanged => {}
+            Update::Gone if is_gone => {}
+            Update::Gone => {
+                is_gone = true;
+                app.terminal.note("the log is gone. Waiting for it to come back");
+            }
+            Update::Changed(response) => {
+                is_gone = false;
+                if printer.is_first {
+                    // From here on, several turns may be written between two looks.
+                    let first = response.messages.first();
+                    follower.set_extent(Extent::Since(first.and_then(|message| message.time)));
+                }
+                printer.print_new(&app.mask(store, *response)?)?;
+            }
+        }
+        thread::sleep(POLL_INTERVAL);
+    }
+    Ok(Status::Success)
+}
+
+/// Prints each message once, though every answer of the follower repeats the earlier ones.
+struct Printer<'a> {
+    app: &'a App<'a>,
+    /// Messages are known by their content, which survives a file that is written anew.
+    printed: FastSet<String>,
+    told: Vec<Notice>,
+    is_first: bool,
+}
+
+impl Printer<'_> {
+    fn print_new(&mut self, response: &Masked<ShowResponse>) -> Result<()> {
+        let screen = self.app.screen();
+        let mut text = Text::default();
+        if std::mem::take(&mut self.is_first) {
+            text.append(view::show::header(response, &screen));
+        }
+        for (index, message) in response.messages.iter().enumerate() {
+            if self.printed.insert(fingerprint(message)) {
+                text.append(view::show::live_message(response, index, Fold::Open, &screen));
+            }
+        }
+        self.app.terminal.print(&text)?;
+        // The run never ends by itself, so its warnings are told as they come.
+        let notices = self.app.run.notices();
+        let new: Vec<Notice> = notices.iter().filter(|notice| !self.told.contains(notice)).cloned().collect();
+        self.app.terminal.report(&new);
+        self.told = notices;
+        Ok(())
+    }
+}
+
+/// A call is printed when it is made, and again only if its result adds something to it.
+fn fingerprint(message: &Message) -> String {
+    let content = match message.tool() {
+        Some(tool) => {
+            let trouble = tool.trouble.filter(|&trouble| trouble != Trouble::NoResult).map(Trouble::name);
+            format!("{} {} {trouble:?} {:?}", tool.name, tool.subject, tool.output)
+        }
+        None => message.text(),
+    };
+    format!("{:?} {content}", message.time)
+}
