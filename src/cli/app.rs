@@ -28,10 +28,14 @@ pub struct App<'a> {
 
 impl<'a> App<'a> {
     pub fn new(terminal: &'a Terminal, run: &'a Run, global: &GlobalArgs, roots: RootRequest) -> Result<App<'a>> {
+        let clock = Clock::new(global.utc)?;
+        if let Some(warning) = clock.warning() {
+            run.problems.warn(warning);
+        }
         Ok(App {
             terminal,
             run,
-            clock: Clock::new(global.utc)?,
+            clock,
             json: global.json,
             redact: global.redact,
             roots,

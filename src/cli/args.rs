@@ -88,7 +88,7 @@ pub struct SelectionArgs {
     /// Sessions that were on this git branch at any time
     #[arg(long, value_name = "NAME")]
     branch: Option<String>,
-    /// From 2026-07-04, yesterday, monday, last-week, 2026-07, 12h, 7d or an RFC 3339 time
+    /// From 2026-07-04, 2026-07, 2026-W27, monday, last-week, today, 12h, 7d or an RFC 3339 time
     #[arg(long, value_name = "WHEN")]
     since: Option<String>,
     /// Up to this time, or to the end of this day, week or month

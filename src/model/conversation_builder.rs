@@ -4,7 +4,7 @@ use super::conversation::{Body, Call, CallResult, Conversation, Entry};
 use super::edit::EditsWanted;
 use super::event::Event;
 use super::facts::SessionFacts;
-use super::identity::{EventId, FastMap, FastSet};
+use super::identity::{CallId, EventId, FastMap, FastSet};
 use super::part::{InputKind, Part};
 use super::queue::{InputQueue, QueueStep};
 use super::tool::{OpenCalls, ToolCall, ToolResult};
@@ -37,6 +37,8 @@ pub struct ConversationBuilder {
     threads: Vec<Vec<Entry>>,
     thread_of_event: FastMap<EventId, usize>,
     open_calls: OpenCalls<EntryPlace>,
+    /// The open calls whose results are kept, and so must not be skipped.
+    awaited: FastSet<CallId>,
     /// Clients have written the same event twice into one file.
     seen: FastSet<EventId>,
     /// When the latest prompt that follows each event was sent. A second one there is a rewind.
@@ -91,12 +93,8 @@ impl ConversationBuilder {
 
     /// Whether a reader that otherwise skips tool traffic must not skip the next line.
     pub fn needs_every_line(&self) -> bool {
-        let matters = |place: &EntryPlace| {
-            let call = self.threads[place.thread][place.index].call();
-            call.is_some_and(|call| call.plan.is_some() || call.task.is_some() || call.is_in_full)
-        };
         // An inline subagent's lines are told apart by their parents, so none may be missed.
-        self.threads.len() > 1 || self.facts.project.is_none() || self.open_calls.waiting().any(matters)
+        self.threads.len() > 1 || self.facts.project.is_none() || !self.awaited.is_empty()
     }
 
     pub fn finish(mut self) -> Conversation {
@@ -178,6 +176,9 @@ impl ConversationBuilder {
         let is_chosen = self.detail.commands.is_some_and(|test| call.shell_command().is_some_and(|text| test(&text)));
         let is_in_full =
             is_revealed || self.detail.tools || is_chosen || (self.detail.reports && call.task().is_some());
+        if is_in_full || call.plan().is_some() || call.task().is_some() {
+            self.awaited.insert(call.id());
+        }
         let edits = call.edits(if is_in_full { EditsWanted::All } else { EditsWanted::PathsOnly });
         Call {
             id: call.id(),
@@ -196,6 +197,7 @@ impl ConversationBuilder {
     /// Joins `result` to its call. If the log has lost that call, it gives a new one to hold the result.
     fn close(&mut self, result: &dyn ToolResult, event: &dyn Event) -> Option<Call> {
         let is_revealed = self.is_revealed(event);
+        self.awaited.remove(&result.call_id());
         if let Some(place) = self.open_calls.close(result)
             && let Body::Call(call) = &mut self.threads[place.thread][place.index].body
         {

@@ -137,11 +137,6 @@ impl<T> OpenCalls<T> {
         self.by_id.is_empty()
     }
 
-    /// The memos of the calls that are still open, in no order.
-    pub fn waiting(&self) -> impl Iterator<Item = &T> {
-        self.by_id.values()
-    }
-
     /// The memos of the calls that the log ends without answering, in no order.
     pub fn into_unanswered(self) -> impl Iterator<Item = T> {
         self.by_id.into_values()

@@ -17,11 +17,6 @@ pub fn inert_tree<'a>(arena: &'a Arena<'a>, markdown: &str) -> Node<'a> {
     root
 }
 
-/// The same as [`inert_tree`], in the form that `prose` takes.
-pub fn parse<'a>(arena: &'a Arena<'a>, markdown: &str) -> (Node<'a>, ()) {
-    (inert_tree(arena, markdown), ())
-}
-
 /// `markdown` as HTML in which only the formatting is markup.
 pub fn to_html(markdown: &str) -> String {
     let arena = Arena::new();

@@ -18,7 +18,7 @@ const LONGEST_NAME: usize = 40;
 /// `markdown` laid out in `width` columns.
 pub fn render(markdown: &str, width: Option<usize>) -> Text {
     let arena = Arena::new();
-    let (root, _) = commonmark::parse(&arena, markdown);
+    let root = commonmark::inert_tree(&arena, markdown);
     Text::paragraphs(blocks(root, width, 0))
 }
 

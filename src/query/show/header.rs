@@ -88,7 +88,7 @@ impl Outcomes {
         for action in actions {
             match action.kind {
                 ActionKind::Edit(edit) => *edits_by_path.entry(edit.path).or_default() += 1,
-                ActionKind::Command(command) => commits.extend(command.commits()),
+                ActionKind::Command(command) => command.add_commits_to(&mut commits),
             }
         }
         let edited =
