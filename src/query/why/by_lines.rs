@@ -102,8 +102,7 @@ fn topic_of(lines: &Lines, versions: &[Vec<Version>]) -> Topic {
         topic.add_setting(line);
     }
     for commit in commits_of(versions) {
-        topic.add_setting(&commit.subject);
-        topic.add_setting(commit.prose());
+        topic.add_message(&commit.subject, commit.prose());
     }
     topic
 }

@@ -7,7 +7,7 @@ mod turns;
 use super::{Line, Screen, Style, Text, pieces};
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
-use crate::query::why::{Confidence, Quote, SourceLines, Subject, WhyResponse};
+use crate::query::why::{Confidence, EvidenceKind, Quote, SourceLines, Subject, WhyResponse};
 use rows::Rows;
 
 /// Of a range or a function, only the first lines are shown.
@@ -83,12 +83,17 @@ fn code(source: &SourceLines, rows: Rows) -> Text {
 
 /// A doubt about the best match comes before anything that is quoted from it.
 fn caution(response: &WhyResponse, rows: Rows) -> Text {
-    match response.matches.first() {
-        Some(best) if best.confidence == Confidence::Weak && !response.reasons.is_empty() => {
-            Line::new(Style::WARNING, format!("A weak match: {}.", turns::evidence(best))).wrapped(rows.screen.width)
-        }
-        _ => Text::default(),
-    }
+    let Some(best) = response.matches.first().filter(|_| !response.reasons.is_empty()) else {
+        return Text::default();
+    };
+    let sentence = if matches!(best.evidence[0].kind, EvidenceKind::Move | EvidenceKind::Rename) {
+        format!("No log has this code being written: {}.", turns::evidence(best))
+    } else if best.confidence == Confidence::Weak {
+        format!("A weak match: {}.", turns::evidence(best))
+    } else {
+        return Text::default();
+    };
+    Line::new(Style::WARNING, sentence.replace("this turn", "the turn below")).wrapped(rows.prose_width())
 }
 
 fn quotes(title: &str, quotes: &[Quote], rows: Rows) -> Text {

@@ -4,7 +4,7 @@ use super::commits;
 use super::rows::{self, LABEL_WIDTH, Rows};
 use crate::basics::path;
 use crate::basics::text::{self, counted};
-use crate::query::why::{Confidence, DecisionKind, Match, Subject, WhyResponse};
+use crate::query::why::{Confidence, Decision, DecisionKind, Match, Subject, WhyResponse};
 use crate::view::table::{Column, Table};
 use crate::view::{Line, Style, Text, pieces};
 
@@ -24,6 +24,7 @@ pub fn evidence(found: &Match) -> String {
 /// The turns behind lines or a commit. What the reasons have said is not said again.
 pub fn history(response: &WhyResponse, is_limited: bool, rows: Rows) -> Text {
     let told = if is_limited { response.matches.len() } else { TURNS_TOLD };
+    let is_a_reason = |words: &str| response.reasons.iter().any(|reason| reason.text == words);
     let mut body = Text::default();
     for (position, found) in response.matches.iter().take(told).enumerate() {
         if position > 0 {
@@ -31,15 +32,14 @@ pub fn history(response: &WhyResponse, is_limited: bool, rows: Rows) -> Text {
         }
         body.append(heading(found, rows).indented(2));
         let is_in_full = is_limited || position == 0;
-        let is_quoted =
-            response.reasons.iter().any(|reason| reason.reference == found.turn && reason.text == found.request);
         if is_in_full && response.reasons.is_empty() {
             body.append(exchange(found, rows));
-        } else if !is_quoted {
+        } else if !is_a_reason(&found.request) {
             body.append(request(found, SHORT_QUOTE, rows));
         }
         if is_in_full && !response.reasons.is_empty() {
-            body.append(decisions(found, false, rows));
+            let is_new = |decision: &Decision| decision.kind != DecisionKind::Plan && !is_a_reason(&decision.detail);
+            body.append(decisions(found, is_new, rows));
         }
         let has_told_commits = response.subject == Subject::Commit || found.file.is_none();
         if let Some(commit) =
@@ -103,7 +103,7 @@ fn heading(found: &Match, rows: Rows) -> Text {
 /// All that was said, in order.
 fn exchange(found: &Match, rows: Rows) -> Text {
     let mut text = request(found, LONG_QUOTE, rows);
-    text.append(decisions(found, true, rows));
+    text.append(decisions(found, |_| true, rows));
     text.append(explanation(found, LONG_QUOTE, rows));
     let is_told =
         |approval: &&String| found.decisions.iter().any(|decision| decision.detail.starts_with(approval.as_str()));
@@ -132,14 +132,14 @@ pub fn explanation(found: &Match, columns: usize, rows: Rows) -> Text {
     rows.said(rows::assistant(found.assistant), &found.explanation, columns)
 }
 
-fn decisions(found: &Match, with_plans: bool, rows: Rows) -> Text {
+fn decisions(found: &Match, is_told: impl Fn(&Decision) -> bool, rows: Rows) -> Text {
     let mut text = Text::default();
-    for decision in &found.decisions[found.decisions.len().saturating_sub(DECISIONS_TOLD)..] {
+    let latest = &found.decisions[found.decisions.len().saturating_sub(DECISIONS_TOLD)..];
+    for decision in latest.iter().filter(|decision| is_told(decision)) {
         // With no prompt before it, the plan's title has stood for the request.
         let below_the_title = decision.detail.strip_prefix(&found.request).and_then(|rest| rest.strip_prefix('\n'));
         let words = below_the_title.unwrap_or(&decision.detail);
         match decision.kind {
-            DecisionKind::Plan if !with_plans => {}
             DecisionKind::Plan => text.append(rows.said(rows::assistant("Plan"), words, LONG_QUOTE + SHORT_QUOTE)),
             DecisionKind::Answer => text.append(rows.said(rows::person("You chose"), words, LONG_QUOTE)),
             DecisionKind::Refusal => text.append(rows.said(rows::person("You said"), words, SHORT_QUOTE)),

@@ -85,9 +85,7 @@ impl EditIndex {
         let searcher = searcher_for(new_texts.iter());
         for &line in wanted {
             let mut writers = Vec::new();
-            let inside: HashSet<usize> =
-                searcher.find_overlapping_iter(line).map(|found| found.pattern().as_usize()).collect();
-            for new in inside.into_iter().map(|found| new_texts[found]) {
+            for new in found_in(line, &searcher).into_iter().map(|found| new_texts[found]) {
                 for (old, positions) in &by_new_text[new] {
                     let piece = Piece { old: old.to_string(), new: new.to_owned() };
                     writers.extend(positions.map(|edit| PartWriter { edit, piece: piece.clone() }));
@@ -97,6 +95,25 @@ impl EditIndex {
             self.part_writers.insert(line.to_owned(), writers);
         }
     }
+}
+
+/// For the new text of each piece that `edits` swapped, how many of the squeezed `lines` have it.
+pub fn count_pieces(edits: &[&EditLines], lines: &[String]) -> HashMap<String, usize> {
+    let pieces: HashSet<&str> = edits.iter().flat_map(|edit| &edit.pieces).map(|piece| piece.new.as_str()).collect();
+    let pieces = Vec::from_iter(pieces);
+    let searcher = searcher_for(pieces.iter());
+    let mut counts = HashMap::new();
+    for line in lines {
+        for found in found_in(line, &searcher) {
+            *counts.entry(pieces[found].to_owned()).or_default() += 1;
+        }
+    }
+    counts
+}
+
+/// The indexes of the searcher's texts that `line` has.
+fn found_in(line: &str, searcher: &AhoCorasick) -> HashSet<usize> {
+    searcher.find_overlapping_iter(line).map(|found| found.pattern().as_usize()).collect()
 }
 
 /// The kind of automaton that is quickest to build, as each is used only once.

@@ -10,12 +10,17 @@ use regex::Regex;
 use super::is_comment;
 use crate::basics::text::pattern;
 
+const LONGEST_NAME: usize = 300;
 const DEFINING_WORDS: &str =
     "def|fn|fun|func|function|sub|class|struct|enum|trait|interface|type|impl|module|mod|const|let|var|val|static";
 
 /// The numbers, from 1, of the lines of the function, method or type called `name`.
 pub fn lines_of_function(lines: &[String], name: &str) -> Option<RangeInclusive<usize>> {
-    let first = definition(lines, name.trim_end_matches("()"))?;
+    let name = name.trim_end_matches("()");
+    if name.is_empty() || name.len() > LONGEST_NAME {
+        return None;
+    }
+    let first = definition(lines, name)?;
     let depth = indentation(&lines[first]);
     let starts_the_next = |line: &String| {
         let is_outside = indentation(line) < depth && !line.trim().is_empty();
@@ -36,19 +41,22 @@ fn definition(lines: &[String], name: &str) -> Option<usize> {
     let signs: [Regex; 5] = [
         // `def name`, or Go's `func (r *Receiver) name`, at any depth. A local variable does not count.
         pattern(&format!(r"^(?:[^=]*\s)?(?:def|fn|fun|func|function|sub)\s+(?:\([^)]*\)\s*)?{name}(?:$|[^\w$])")),
+        // `class Name` or `const name`, at the outermost depth.
         pattern(&format!(r"^(?:\w[^=]*\s)?(?:{DEFINING_WORDS})\s+{name}(?:$|[^\w$])")),
         // `int name(…) {`, as in C, Java and JavaScript's classes.
         pattern(&format!(r"^(?:[^=.(]*[\s*&:])?{name}\s*\([^;]*(?:\{{|\))\s*$")),
+        // As git has it: any outermost line with the name, or else with a longer one that holds it.
         pattern(&format!(r"^(?:[\w$].*?)?{whole}")),
         pattern(&format!(r"^(?:[\w$].*?)?{name}")),
     ];
-    let is_a_call = |line: &str| {
-        let first_word = line.split_whitespace().next().unwrap_or_default();
-        ["return", "await", "if", "while"].contains(&first_word)
-            || line.trim_end().ends_with(')') && indentation(line) > 0 && first_word.contains('(')
-    };
     let is_candidate = |line: &str| !is_comment(line) && !is_a_call(line);
     signs.iter().find_map(|sign| lines.iter().position(|line| is_candidate(line) && sign.is_match(line)))
+}
+
+fn is_a_call(line: &str) -> bool {
+    let first_word = line.split_whitespace().next().unwrap_or_default();
+    let is_a_statement = indentation(line) > 0 && first_word.contains('(') && line.trim_end().ends_with(')');
+    is_a_statement || ["return", "await", "if", "while"].contains(&first_word)
 }
 
 fn indentation(line: &str) -> usize {

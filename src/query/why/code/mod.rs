@@ -7,7 +7,7 @@ mod generated;
 mod replacement;
 mod rewrapping;
 
-pub use edit_index::EditIndex;
+pub use edit_index::{EditIndex, count_pieces};
 pub use edit_lines::{EditLines, hunks_of};
 pub use function::lines_of_function;
 pub use generated::is_generated;

@@ -12,6 +12,7 @@ mod reading;
 mod reasons;
 mod story;
 mod topic;
+mod wording;
 
 pub use answers::{is_go_ahead, is_setup_command, speaks_of_renaming};
 pub use dialogues::{Dialogues, TurnKey};

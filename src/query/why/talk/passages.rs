@@ -7,6 +7,7 @@ use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
 use super::topic;
+use super::wording::{self, Purpose};
 use crate::basics::text::{self, pattern};
 
 /// A passage goes on past the end of a paragraph until it is this wide, in columns.
@@ -16,26 +17,6 @@ const WIDE: usize = 480;
 /// It stands for a block of code between two sentences.
 const CODE_MARK: &str = " […]";
 
-static REASON: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x) (?i-u: \b (?: because | since | so | instead | rather\ than | otherwise | reason | avoids? | avoiding | prevents? | ensures?
-              | safer | simpler | due\ to | in\ order\ to | which\ means | this\ means | that\ way | this\ way | no\ longer | would | trade-?off
-              | the\ fix | why | caus(?:e[ds]?|ing) | problem | issue | bug | wrong | incorrect(?:ly)? | fails? | breaks? | risk | silently
-              | should(?:n't)? | must | never | can't | cannot | doesn't | won't | but ) \b )
-        | ため | ので | から[、。で] | 原因 | 理由 | 問題 | 代わり | ではなく | 防[ぐぎ止] | 避け | ように | しまう | べき | 必要 | リスク | ないと | つまり | 目的",
-    )
-});
-static NARRATION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?x) ^[[:punct:]\ ]* (?i-u: (?: good | great | perfect | excellent | ok | okay | done | now | next | first | then | finally | also | and ) \b [,!.]? \ * )*
-            (?: $ | (?i-u: let\ me | let's | i'll | i\ will | i'm\ going\ to | i\ (?:also\ )?need\ to ) | (?i-u: update | add | run | fix | remove | check ) \  .* :$ )
-        | ^(?i-u:now)\ (?: .*:$ | (?i-u: add | create | fix | implement | remove | run | update | write )\  )
-        | ^(?i-u: (?:now\ )? i\ (?:now\ )? (?: have | understand )\ [a-z\ ]* (?: context | picture | understanding ) [a-z\ ]* [.!] ) $
-        | ^(?i-u: want\ me\ to | would\ you\ like | should\ i | shall\ i | do\ you\ want )\ .*\?$
-        | ^(?: では | 次に | まず | 続いて | それでは | 最後に ) .* ます[。:：]?$ | (?: 確認 | 編集 | 実行 ) します[。:：]?$",
-    )
-});
-
 /// A few sentences that belong together, with what is needed to rank them.
 pub struct Passage {
     pub text: String,
@@ -43,6 +24,7 @@ pub struct Passage {
     pub terms: BTreeSet<String>,
     /// How often it uses the wording of a reason or a problem.
     pub reason_words: usize,
+    pub purpose: Purpose,
 }
 
 /// Whose words are being cut. "Let's use a queue" is narration from the assistant, and a decision from the person.
@@ -53,8 +35,12 @@ pub enum Voice {
 }
 
 pub fn passages(markdown: &str, voice: Voice) -> Vec<Passage> {
-    let passage =
-        |text: String| Passage { terms: topic::terms(&text), reason_words: REASON.find_iter(&text).count(), text };
+    let passage = |text: String| Passage {
+        terms: topic::terms(&text),
+        reason_words: wording::reason_words(&text),
+        purpose: wording::purpose_of(&text),
+        text,
+    };
     prose(markdown, voice).into_iter().map(passage).collect()
 }
 
@@ -74,7 +60,7 @@ pub fn prose(markdown: &str, voice: Voice) -> Vec<String> {
         } else if !line.contains(char::is_alphanumeric) {
             packer.end_paragraph();
         } else if let Some(line) = as_prose(line) {
-            let is_told = |sentence: &&str| voice == Voice::Person || !is_narration(sentence);
+            let is_told = |sentence: &&str| voice == Voice::Person || !wording::is_narration(sentence);
             packer.add_line(sentences(&line).into_iter().filter(is_told));
         } else {
             packer.skip_code();
@@ -120,16 +106,6 @@ fn sentences(line: &str) -> Vec<&str> {
         sentences.push(&line[start..]);
     }
     sentences
-}
-
-/// "I'll use a queue" only says what comes next, unless it goes on to say why.
-fn is_narration(sentence: &str) -> bool {
-    static GIVES_A_CAUSE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?i-u:\b(?:because|since|so|instead|rather than|otherwise|avoid|prevent|ensure|which)\b)|ため|ので|ように",
-        )
-    });
-    NARRATION.is_match(sentence.trim()) && !GIVES_A_CAUSE.is_match(sentence)
 }
 
 fn heading_in(line: &str) -> Option<&str> {

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::dialogue::{Reception, Remark};
 use super::passages::Passage;
 use super::topic::Topic;
+use super::wording::Purpose;
 use crate::query::why::response::{Quote, Speaker};
 use crate::query::{Reference, SessionName};
 use crate::store::{FileKey, Store};
@@ -57,6 +58,7 @@ pub fn rank<'d, Source>(candidates: Vec<Candidate<'d, Source>>, topic: &Topic) -
     let rarities = rarities(&candidates, topic);
     let score = |candidate: Candidate<'d, Source>| {
         let passage = candidate.passage;
+        // A long passage shares more words by chance. The 1 lets one that shares none be ranked by the rest.
         let length = 0.5 + 0.5 * passage.terms.len() as f64 / USUAL_TERMS;
         let relevance = (1.0 + shared_with(topic, passage, &rarities)) / length.powf(0.75);
         let score = relevance * candidate.nearness * wording(passage) * authority(candidate.remark);
@@ -93,8 +95,14 @@ fn rarities<'d, Source>(candidates: &[Candidate<'d, Source>], topic: &Topic) -> 
     counts.into_iter().map(|(term, count)| (term, (1.0 + total / count).ln())).collect()
 }
 
+/// A passage that gives a reason beats one that only says what was done, though that shares more words with the code.
 fn wording(passage: &Passage) -> f64 {
-    1.0 + 0.4 * passage.reason_words.min(3) as f64
+    let for_its_words = 1.0 + 0.4 * passage.reason_words.min(3) as f64;
+    match passage.purpose {
+        Purpose::Motive => for_its_words * 1.6,
+        Purpose::Account => for_its_words * 0.6,
+        Purpose::Unknown => for_its_words,
+    }
 }
 
 /// The person knows best why. A subagent's report is long, and mostly describes code.

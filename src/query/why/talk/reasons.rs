@@ -9,12 +9,14 @@ use super::explanation;
 use super::passages::Passage;
 use super::ranking::{self, Candidate, Ranked};
 use super::topic::Topic;
-use crate::query::why::response::Quote;
+use crate::query::why::response::{Quote, Speaker};
 use crate::query::why::work::Origin;
 
-const MOST_REASONS: usize = 5;
+const MOST_REASONS: usize = 4;
+/// Beyond this many, a passage must have the wording of a reason, or be the person's own.
+const MOST_WITHOUT_A_REASON: usize = 2;
 /// Together they are no wider than this many columns, so that an answer fits about one screen.
-const MOST_COLUMNS: usize = 1900;
+const MOST_COLUMNS: usize = 1700;
 /// A passage that scores less than this share of the best is more likely noise than a second reason.
 const LEAST_SHARE_OF_BEST: f64 = 0.4;
 /// A passage repeats another if that has this share of its terms.
@@ -45,38 +47,49 @@ struct Source {
 /// Best first. `anchors` come in order of importance.
 pub fn reasons(dialogues: &Dialogues, anchors: &[Anchor], topic: &Topic) -> Vec<Quote> {
     let pulls = pulls_by_thread(dialogues, anchors);
+    let mut ranked = ranking::rank(pulls.values().flat_map(|pulls| candidates(pulls)).collect(), topic);
+    ranked.retain(|Ranked { candidate, .. }| {
+        let Source { thread, position } = candidate.source;
+        let led_to_an_edit = || pulls[&thread].iter().any(|pull| pull.follows_from(position, candidate.passage));
+        topic.is_touched_by(candidate.passage) || led_to_an_edit()
+    });
+    let quote = |candidate: &Candidate<Source>| candidate.quote(dialogues.store, candidate.source.thread.file);
+    best_few(&ranked).into_iter().map(quote).collect()
+}
+
+/// Every passage of the one thread that `pulls` are in, as near as its nearest pull makes it.
+fn candidates<'d>(pulls: &[Pull<'d>]) -> Vec<Candidate<'d, Source>> {
+    let thread = pulls[0].scene.thread;
     let mut candidates = Vec::new();
-    for (&thread, pulls) in &pulls {
-        for (position, remark) in pulls[0].scene.thread.dialogue.remarks.iter().enumerate() {
-            let standing = pulls.iter().filter(|pull| !remark.is_rewound_by(pull.scene.moment));
-            let nearnesses = standing.map(|pull| pull.weight * ranking::nearness(position, pull.scene.moment));
-            if let Some(nearness) = nearnesses.max_by(f64::total_cmp) {
-                let candidate = |passage| Candidate { source: Source { thread, position }, remark, passage, nearness };
-                candidates.extend(remark.passages().iter().map(candidate));
-            }
+    for (position, remark) in thread.dialogue.remarks.iter().enumerate() {
+        let standing = pulls.iter().filter(|pull| !remark.is_rewound_by(pull.scene.moment));
+        let nearnesses = standing.map(|pull| pull.weight * ranking::nearness(position, pull.scene.moment));
+        if let Some(nearness) = nearnesses.max_by(f64::total_cmp) {
+            let source = Source { thread: thread.key, position };
+            candidates.extend(remark.passages().iter().map(|passage| Candidate { source, remark, passage, nearness }));
         }
     }
+    candidates
+}
 
-    let mut chosen: Vec<Ranked<_>> = Vec::new();
+fn best_few<'r, 'd>(ranked: &'r [Ranked<'d, Source>]) -> Vec<&'r Candidate<'d, Source>> {
+    let least_score = ranked.first().map_or(0.0, |best| best.score * LEAST_SHARE_OF_BEST);
+    let mut chosen: Vec<&Candidate<Source>> = Vec::new();
     let mut columns = 0;
-    for ranked in ranking::rank(candidates, topic) {
-        let is_too_poor = chosen.first().is_some_and(|best| ranked.score < best.score * LEAST_SHARE_OF_BEST);
-        if is_too_poor || chosen.len() == MOST_REASONS {
+    for Ranked { candidate, score } in ranked {
+        if *score < least_score || chosen.len() == MOST_REASONS {
             break;
         }
-        let Candidate { source: Source { thread, position }, passage, .. } = ranked.candidate;
-        let is_relevant =
-            topic.is_touched_by(passage) || pulls[&thread].iter().any(|pull| pull.follows_from(position, passage));
+        let passage = candidate.passage;
+        let may_be_a_reason = passage.reason_words > 0 || candidate.remark.speaker() == Speaker::Human;
+        let is_worth_it = may_be_a_reason || chosen.len() < MOST_WITHOUT_A_REASON;
         let fits = chosen.is_empty() || columns + passage.text.width() <= MOST_COLUMNS;
-        if is_relevant && fits && !chosen.iter().any(|earlier| repeats(passage, earlier.candidate.passage)) {
+        if is_worth_it && fits && !chosen.iter().any(|earlier| repeats(passage, earlier.passage)) {
             columns += passage.text.width();
-            chosen.push(ranked);
+            chosen.push(candidate);
         }
     }
     chosen
-        .iter()
-        .map(|Ranked { candidate, .. }| candidate.quote(dialogues.store, candidate.source.thread.file))
-        .collect()
 }
 
 fn pulls_by_thread<'d>(dialogues: &'d Dialogues, anchors: &[Anchor]) -> BTreeMap<ThreadKey, Vec<Pull<'d>>> {

@@ -47,6 +47,19 @@ impl Topic {
         self.setting_terms.extend(terms(text));
     }
 
+    /// Adds a commit's message as setting. A long one is about many things, so only its paragraphs and
+    /// items that share a word with the code count. Add the code first.
+    pub fn add_message(&mut self, subject: &str, body: &str) {
+        const LONGEST_ON_ONE_THING: usize = 400;
+        self.add_setting(subject);
+        for part in body.split("\n\n").flat_map(|paragraph| paragraph.split("\n- ")) {
+            let terms = terms(part);
+            if body.len() <= LONGEST_ON_ONE_THING || terms.iter().any(|term| self.is_in_code(term)) {
+                self.setting_terms.extend(terms);
+            }
+        }
+    }
+
     pub fn set_file_name(&mut self, name: &str) {
         self.file_name = Some(name.to_lowercase());
     }

@@ -8,7 +8,7 @@ use super::CLOCK_SLACK;
 use super::file_edits::{FileEdit, Identification};
 use super::versions::{NEIGHBOURS, Version};
 use crate::basics::time::{DAY, Time};
-use crate::query::why::code::{self, Change, EditIndex, Replacement, squeeze};
+use crate::query::why::code::{self, Change, EditIndex, EditLines, Replacement, squeeze};
 use crate::query::why::work::LoggedEdit;
 
 /// A shorter piece of a line is in many lines by chance.
@@ -46,6 +46,8 @@ pub struct AuthorFinder<'f> {
     /// The file as it is now, squeezed, and how often it has each line.
     file_lines: &'f [String],
     counts: HashMap<&'f str, usize>,
+    /// How many of its lines have each piece that an edit put in.
+    piece_counts: HashMap<String, usize>,
 }
 
 /// What is looked for: an edit that wrote `text` no later than `deadline`.
@@ -91,8 +93,15 @@ impl<'f> AuthorFinder<'f> {
         for line in file_lines {
             *counts.entry(line).or_default() += 1;
         }
-        let index = EditIndex::new(&edits.iter().map(|found| &found.lines).collect::<Vec<_>>(), wanted);
-        AuthorFinder { edits, index, replacements: edits.iter().map(|_| OnceLock::new()).collect(), file_lines, counts }
+        let edit_lines: Vec<&EditLines> = edits.iter().map(|found| &found.lines).collect();
+        AuthorFinder {
+            edits,
+            index: EditIndex::new(&edit_lines, wanted),
+            replacements: edits.iter().map(|_| OnceLock::new()).collect(),
+            file_lines,
+            counts,
+            piece_counts: code::count_pieces(&edit_lines, file_lines),
+        }
     }
 
     /// The edits behind `versions[version]` of the file's line at `position`: the last one, and then its drafts.
@@ -178,7 +187,7 @@ impl<'f> AuthorFinder<'f> {
         if search.text.contains(old) || self.counts.contains_key(new) {
             return None;
         }
-        let is_only_here = self.file_lines.iter().filter(|line| line.contains(new)).nth(1).is_none();
+        let is_only_here = self.piece_counts.get(new).is_none_or(|&count| count == 1);
         let is_long = new.len() >= SHORTEST_PIECE;
         if !is_only_here && !is_long {
             log::debug!("dropped {} for `{}`: many lines have `{new}`", self.edits[edit].edit, search.text);

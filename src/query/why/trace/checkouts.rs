@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use crate::basics::git::{GitError, Repo};
-use crate::basics::path::{self, PathKey};
+use crate::basics::path::PathKey;
 use crate::query::why::work::LoggedEdit;
 
 /// How a folder in a log stands to the repository that was asked about, from furthest to closest.
@@ -99,14 +99,22 @@ impl Checkouts {
         if self.worktrees.contains(top) {
             return Kinship::Clone;
         }
-        remembered(&self.verdicts_on_tops, top, || match repo_around(top) {
-            Some(other) if other.top == path::resolve(Path::new(top.as_str())) && self.is_clone(&other) => {
-                Kinship::Clone
-            }
+        remembered(&self.verdicts_on_tops, top, || self.judge_top(top))
+    }
+
+    fn judge_top(&self, top: &PathKey) -> Kinship {
+        let by_name = if self.has_the_name(top) { Kinship::SameName } else { Kinship::Unknown };
+        let Some(folder) = on_this_disk(top) else { return by_name };
+        // Most such folders lie inside some checkout, and a run of git for each would be slow.
+        if !folder.join(".git").exists() {
+            let is_inside_one = folder.ancestors().any(|above| above.join(".git").exists());
+            return if is_inside_one { Kinship::Foreign } else { by_name };
+        }
+        match repo_around(top) {
+            Some(other) if self.is_clone(&other) => Kinship::Clone,
             Some(_) => Kinship::Foreign,
-            None if self.has_the_name(top) => Kinship::SameName,
-            None => Kinship::Unknown,
-        })
+            None => by_name,
+        }
     }
 
     /// Whether `folder` is named as the repository is.
@@ -140,14 +148,15 @@ fn remembered(
     })
 }
 
-/// The repository that a folder from a log lies in, if the folder is on this disk.
-fn repo_around(folder: &PathKey) -> Option<Repo> {
+/// A folder from a log, if it is on this disk. Looking at a network share would use the network.
+fn on_this_disk(folder: &PathKey) -> Option<&Path> {
     let path = Path::new(folder.as_str());
-    // Looking at a network share would use the network.
-    if folder.as_str().starts_with("//") || !path.is_absolute() || !path.is_dir() {
-        return None;
-    }
-    Repo::containing(path).ok()?
+    if !folder.as_str().starts_with("//") && path.is_absolute() && path.is_dir() { Some(path) } else { None }
+}
+
+/// The repository that a folder from a log lies in. One that git cannot read is as good as none.
+fn repo_around(folder: &PathKey) -> Option<Repo> {
+    Repo::containing(on_this_disk(folder)?).ok()?
 }
 
 /// Whether `folder` is an ordinary folder inside `checkout`. Worktrees are kept in a hidden one, or one named for them.

@@ -82,3 +82,19 @@ fn a_target_that_does_not_exist_is_told_from_one_that_has_no_log() {
         shop.why(&[target]).expect(2).says("no commit");
     }
 }
+
+#[test]
+fn a_change_seen_after_a_shell_command_counts_but_yields_to_an_edit() {
+    let shop = Shop::new();
+    let hunk = json!({"oldStart": 1, "oldLines": 0, "newStart": 2, "newLines": 1, "lines": [format!("+{}", RETRY.trim_end())]});
+    let noticed = json!({"toolUseResult": {"bashEditDiff": {"files": [{"filePath": shop.file(), "hunks": [hunk]}]}}});
+    let log = shop.log(4).at("2026-07-04T08").user("run the fixer").tool("Bash", json!({"command": "./fix"}), "");
+    log.with(noticed).save(&shop.sandbox.root);
+    shop.commit(&format!("{BASE}{RETRY}"), "2026-07-04T09:00:00Z");
+    for target in ["src/pay.py", "src/pay.py:2", "HEAD"] {
+        let found = &shop.why(&[target]).json()["matches"][0];
+        assert_eq!(pick(found, &["request", "confidence"]), json!(["run the fixer", "weak"]), "{target}");
+    }
+    shop.session(1, &shop.repo, RETRY);
+    assert_eq!([shop.requests("src/pay.py:2"), shop.requests("HEAD")], [json!(["request 1"]), json!(["request 1"])]);
+}
