@@ -18,6 +18,7 @@ use super::{App, Command, Status};
 Examples:
   cclog usage --since 7d
   cclog usage --by project
+  cclog usage --by branch --project . --since last-month
   cclog usage --by month -o usage.csv
   cclog usage --prices my-prices.json")]
 pub struct Usage {
@@ -39,6 +40,7 @@ enum By {
     Week,
     Month,
     Project,
+    Branch,
     Model,
     Session,
 }
@@ -53,6 +55,7 @@ impl Command for Usage {
                 By::Week => Grouping::Period(Period::Week),
                 By::Month => Grouping::Period(Period::Month),
                 By::Project => Grouping::Project,
+                By::Branch => Grouping::Branch,
                 By::Model => Grouping::Model,
                 By::Session => Grouping::Session,
             },

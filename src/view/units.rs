@@ -33,6 +33,20 @@ pub fn dollars(amount: f64) -> String {
     format!("${}.{:02}", grouped(cents / 100), cents % 100)
 }
 
+/// An amount of money, with a `+` if some tokens had no price and so are not in it.
+pub fn cost(amount: f64, is_incomplete: bool) -> String {
+    dollars(amount) + if is_incomplete { "+" } else { "" }
+}
+
+/// A length of time to the minute: `42m`, `3h 05m`. One that is not zero never looks like zero.
+pub fn duration(seconds: u64) -> String {
+    match (seconds + 30) / 60 {
+        0 if seconds > 0 => "<1m".into(),
+        minutes @ ..60 => format!("{minutes}m"),
+        minutes => format!("{}h {:02}m", grouped(minutes / 60), minutes % 60),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -44,6 +58,7 @@ mod tests {
             ["999", "1.0k", "999.9k", "1.0M", "2.5B"]
         );
         assert_eq!([percent(0, 0), percent(1, 10_000), percent(1, 3)], ["0.0%", "<0.1%", "33.3%"]);
+        assert_eq!([0, 29, 30, 3569, 3570, 11_100].map(duration), ["0m", "<1m", "1m", "59m", "1h 00m", "3h 05m"]);
         assert_eq!(size(1_572_864), "1.5 MiB");
     }
 }

@@ -3,9 +3,9 @@
 use super::table::{Column, Table};
 use super::{Screen, Style, Text, data, pieces, units};
 use crate::basics::text::{counted, grouped};
-use crate::basics::time::Period;
+use crate::basics::time::{Day, Period};
 use crate::query::Masked;
-use crate::query::usage::{Grouping, Total, UsageResponse};
+use crate::query::usage::{Grouping, Total, UsageResponse, UsageRow};
 
 /// Scripts rely on this order, so a new column goes last.
 const CSV_COLUMNS: [&str; 8] =
@@ -33,34 +33,60 @@ pub fn note_on_missing_prices(response: &Masked<UsageResponse>) -> Option<String
 }
 
 fn table(response: &UsageResponse, screen: &Screen) -> Text {
-    let figures = ["Replies", "Input", "Output", "Cache w", "Cache r", "Cost"].map(Column::number);
-    let mut table = Table::new([key_column(response.grouping).styled(Style::ACCENT)].into_iter().chain(figures));
+    let mut columns = label_columns(response.grouping);
+    let mut total_labels = vec!["Total".to_owned()];
+    total_labels.resize(columns.len(), String::new());
+    columns.extend(["Replies", "Input", "Output", "Cache w", "Cache r", "Cost"].map(Column::number));
+    let mut table = Table::new(columns);
     for row in &response.rows {
-        table.row(cells(row.short_key.as_ref().unwrap_or(&row.key), &row.total, screen));
+        table.row([labels(row, response.grouping), figures(&row.total, screen)].concat());
     }
-    table.row(cells("Total", &response.total, screen));
+    table.row([total_labels, figures(&response.total, screen)].concat());
+    if response.grouping == Grouping::Session {
+        let titles = response.rows.iter().map(|row| row.session.as_ref().and_then(|session| session.title.as_deref()));
+        let captions = titles.map(|title| pieces::title(title, usize::MAX).to_string());
+        return table.with_captions("Title", captions).render(screen.width);
+    }
     table.with_bars(response.rows.iter().map(|row| row.total.cost_usd)).render(screen.width)
 }
 
-fn key_column(grouping: Grouping) -> Column {
+/// The columns that say what a row stands for.
+fn label_columns(grouping: Grouping) -> Vec<Column> {
+    let key = |column: Column| column.styled(Style::ACCENT);
     match grouping {
-        Grouping::Period(Period::Day) => Column::fixed("Day"),
-        Grouping::Period(Period::Week) => Column::fixed("Week"),
-        Grouping::Period(Period::Month) => Column::fixed("Month"),
-        Grouping::Period(Period::Year) => Column::fixed("Year"),
-        Grouping::Project => Column::path("Project"),
-        Grouping::Model => Column::text("Model"),
-        Grouping::Session => Column::fixed("Session"),
+        Grouping::Period(Period::Day) => vec![key(Column::fixed("Day"))],
+        Grouping::Period(Period::Week) => vec![key(Column::fixed("Week")), Column::fixed("Dates")],
+        Grouping::Period(Period::Month) => vec![key(Column::fixed("Month"))],
+        Grouping::Period(Period::Year) => vec![key(Column::fixed("Year"))],
+        Grouping::Project => vec![key(Column::path("Project"))],
+        Grouping::Branch => vec![key(Column::text("Branch"))],
+        Grouping::Model => vec![key(Column::text("Model"))],
+        Grouping::Session => vec![Column::fixed("Session").styled(Style::ID), key(Column::path("Project"))],
     }
 }
 
+/// The cells of [`label_columns`].
+fn labels(row: &UsageRow, grouping: Grouping) -> Vec<String> {
+    if let Some(session) = &row.session {
+        return vec![session.short_id.to_string(), session.project.clone().unwrap_or("-".into())];
+    }
+    if grouping == Grouping::Period(Period::Week) {
+        return vec![row.key.clone(), row.day.and_then(dates_of_week).unwrap_or_default()];
+    }
+    vec![row.key.clone()]
+}
+
+fn dates_of_week(day: Day) -> Option<String> {
+    Some(format!("{} to {}", Period::Week.first(day)?.without_year(), Period::Week.last(day)?.without_year()))
+}
+
 /// A screen gets short figures, and a pipe gets exact ones.
-fn cells(key: &str, total: &Total, screen: &Screen) -> Vec<String> {
+fn figures(total: &Total, screen: &Screen) -> Vec<String> {
     let figure = if screen.width.is_some() { units::compact } else { grouped };
     let tokens = &total.tokens;
-    let mut cells = vec![key.to_owned(), grouped(total.replies)];
+    let mut cells = vec![grouped(total.replies)];
     cells.extend([tokens.input, tokens.output, tokens.cache_writes(), tokens.cache_read].map(figure));
-    cells.push(units::dollars(total.cost_usd) + if total.is_incomplete { "+" } else { "" });
+    cells.push(units::cost(total.cost_usd, total.is_incomplete));
     cells
 }
 

@@ -84,3 +84,22 @@ fn an_unknown_model_is_unpriced_until_a_price_file_names_it() {
         sandbox.run(&["usage", "--prices", "p.json"]).expect(2).says(cause);
     }
 }
+
+#[test]
+fn a_reply_counts_for_the_branch_that_it_was_given_on() {
+    let on = |log: Log, branch: &str| log.reply("a").with(json!({"gitBranch": branch}));
+    let log = on(on(on(on(Log::new(1), "plum"), "main"), "plum"), "");
+    let rows = &Sandbox::with(&[&log]).json(&["usage", "--by", "branch"])["rows"];
+    assert_eq!(
+        [column(rows, "key"), column(rows, "replies")],
+        [json!(["plum", "(unknown)", "main"]), json!([2, 1, 1])]
+    );
+}
+
+#[test]
+fn the_tables_say_what_a_session_and_a_week_are() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    let by_session = sandbox.text(&["usage", "--by", "session", "--width", "80"]);
+    assert!(by_session.contains("0101aaaa  /demo/shop") && by_session.contains("count the pears"), "{by_session}");
+    assert!(sandbox.text(&["usage", "--by", "week"]).contains("2026-W27  06-29 to 07-05"));
+}

@@ -7,10 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Serialize, Serializer};
 
-pub use bills::{BillReader, SharedBill, keep_one_of_each};
+pub use bills::{BillReader, Billed, keep_one_of_each};
 pub use prices::{Cost, PriceList, Pricer};
 
-use super::maskable;
+use super::{Reference, maskable};
 use crate::agent::{Next, Topic, Want};
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
@@ -18,7 +18,7 @@ use crate::basics::time::{Clock, Day, Period};
 use crate::model::{Concern, FastMap, Tokens};
 use crate::store::{Occurrence, Run, Selection, SessionKey, SessionSet, Store};
 
-/// The key of the row for replies whose day or project the log does not give.
+/// The key of the row for replies whose day, project or branch the log does not give.
 const UNKNOWN: &str = "(unknown)";
 
 /// Which replies to add up, and how.
@@ -34,6 +34,7 @@ pub struct UsageRequest {
 pub enum Grouping {
     Period(Period),
     Project,
+    Branch,
     Model,
     Session,
 }
@@ -63,18 +64,30 @@ maskable!(UsageResponse { rows } except {
     unpriced, total, prices_as_of, grouping, has_users_prices, provisional, without_surcharge,
 });
 
-/// The total of one day, project, model or session.
+/// The total of one day, project, branch, model or session.
 #[derive(Serialize)]
 pub struct UsageRow {
     pub key: String,
     #[serde(flatten)]
     pub total: Total,
-    /// A shorter form of the key, for a table.
+    /// It is given where the row is a session.
     #[serde(skip)]
-    pub short_key: Option<String>,
+    pub session: Option<RowSession>,
+    /// It is given where the row is a period. It is one of the period's days.
+    #[serde(skip)]
+    pub day: Option<Day>,
 }
 
-maskable!(UsageRow { key } except { total, short_key });
+maskable!(UsageRow { key, session } except { total, day });
+
+/// What a table tells a session by.
+pub struct RowSession {
+    pub short_id: Reference,
+    pub project: Option<String>,
+    pub title: Option<String>,
+}
+
+maskable!(RowSession { short_id, project, title });
 
 /// Some replies, added up.
 #[derive(Clone, Default, Serialize)]
@@ -102,8 +115,8 @@ pub fn usage(store: &Store, run: &Run, request: &UsageRequest) -> Result<UsageRe
     let mut rows: BTreeMap<String, Total> = BTreeMap::new();
     let mut response = UsageResponse::empty(request);
     for bill in &bills {
-        response.provisional += u64::from(!bill.item.is_final);
-        for (index, charge) in std::iter::once(&bill.item.main).chain(&bill.item.extras).enumerate() {
+        response.provisional += u64::from(!bill.item.bill.is_final);
+        for (index, charge) in bill.item.charges().enumerate() {
             let cost = pricer.cost(store[bill.session].agent, charge);
             response.without_surcharge += u64::from(cost.may_lack_a_surcharge);
             if !cost.is_complete {
@@ -127,7 +140,7 @@ pub fn usage(store: &Store, run: &Run, request: &UsageRequest) -> Result<UsageRe
     Ok(response)
 }
 
-fn selected_bills(store: &Store, run: &Run, selection: &Selection) -> Result<Vec<Occurrence<SharedBill>>> {
+fn selected_bills(store: &Store, run: &Run, selection: &Selection) -> Result<Vec<Occurrence<Billed>>> {
     let want = Want::topics(&[Topic::Replies]);
     let scanned = store.scan(run, &store.everything(), |file| {
         let mut reader = BillReader::new(file.key.session);
@@ -171,18 +184,29 @@ impl Total {
 /// Works out which row a charge belongs to.
 struct RowKeys<'a> {
     store: &'a Store,
+    run: &'a Run,
     request: &'a UsageRequest,
     periods: BTreeMap<Day, String>,
+    day_in_period: FastMap<String, Day>,
     projects: FastMap<SessionKey, &'a str>,
 }
 
 impl<'a> RowKeys<'a> {
-    fn new(store: &'a Store, run: &Run, request: &'a UsageRequest, bills: &[Occurrence<SharedBill>]) -> RowKeys<'a> {
-        let mut keys = RowKeys { store, request, periods: BTreeMap::new(), projects: FastMap::default() };
+    fn new(store: &'a Store, run: &'a Run, request: &'a UsageRequest, bills: &[Occurrence<Billed>]) -> RowKeys<'a> {
+        let mut keys = RowKeys {
+            store,
+            run,
+            request,
+            periods: BTreeMap::new(),
+            day_in_period: FastMap::default(),
+            projects: FastMap::default(),
+        };
         match request.grouping {
             Grouping::Period(_) => run.rely_on(&[Concern::Times]),
             Grouping::Project => keys.read_projects(run, bills.iter().map(|bill| bill.session).collect()),
-            Grouping::Model | Grouping::Session => {}
+            Grouping::Branch => run.rely_on(&[Concern::Branches]),
+            Grouping::Session => store.load_headings(run, bills.iter().map(|bill| bill.session)),
+            Grouping::Model => {}
         }
         keys
     }
@@ -199,14 +223,19 @@ impl<'a> RowKeys<'a> {
         }
     }
 
-    fn of(&mut self, bill: &Occurrence<SharedBill>, model: &str) -> String {
+    fn of(&mut self, bill: &Occurrence<Billed>, model: &str) -> String {
         match (self.request.grouping, bill.time) {
             (Grouping::Period(period), Some(time)) => {
                 let day = self.request.clock.day(time);
-                self.periods.entry(day).or_insert_with(|| period.key(day)).clone()
+                let key = self.periods.entry(day).or_insert_with(|| {
+                    self.day_in_period.insert(period.key(day), day);
+                    period.key(day)
+                });
+                key.clone()
             }
             (Grouping::Period(_), None) => UNKNOWN.to_owned(),
             (Grouping::Project, _) => self.projects.get(&bill.session).copied().unwrap_or(UNKNOWN).to_owned(),
+            (Grouping::Branch, _) => bill.item.branch.as_deref().unwrap_or(UNKNOWN).to_owned(),
             (Grouping::Model, _) => model.to_owned(),
             (Grouping::Session, _) => self.store[bill.session].id.clone(),
         }
@@ -214,6 +243,14 @@ impl<'a> RowKeys<'a> {
 
     fn row(&self, key: String, total: Total) -> UsageRow {
         let session = if self.request.grouping == Grouping::Session { self.store.session_with_id(&key) } else { None };
-        UsageRow { short_key: session.map(|session| session.short_id.clone()), key, total }
+        let session = session.map(|session| {
+            let heading = self.store.heading(self.run, session);
+            RowSession {
+                short_id: Reference::to_session(session),
+                project: heading.project.clone(),
+                title: heading.title.clone(),
+            }
+        });
+        UsageRow { session, day: self.day_in_period.get(&key).copied(), key, total }
     }
 }
