@@ -1,5 +1,7 @@
 //! The list of sessions.
 
+use std::cmp::Reverse;
+
 use unicode_width::UnicodeWidthStr;
 
 use super::table::{Column, Table};
@@ -13,6 +15,8 @@ const CSV_COLUMNS: [&str; 12] =
     ["id", "root", "path", "project", "branch", "title", "started", "ended", "bytes", "events", "prompts", "short_id"];
 /// A screen with fewer columns than this gets a leaner table.
 const WIDE_SCREEN: usize = 100;
+/// A project is not cut to fewer columns than this for the sake of a branch.
+const NARROWEST_PROJECT: usize = 16;
 /// The length of `2026-` at the start of a time.
 const YEAR_LENGTH: usize = 5;
 
@@ -21,6 +25,8 @@ struct Layout {
     has_branch_column: bool,
     has_root_column: bool,
     has_year: bool,
+    has_size_column: bool,
+    project_width: usize,
 }
 
 pub fn text(response: &Masked<SessionsResponse>, screen: &Screen) -> Text {
@@ -35,12 +41,26 @@ fn table(response: &SessionsResponse, screen: &Screen) -> Text {
     if response.sessions.is_empty() {
         return Text::default();
     }
-    let layout = Layout::new(response, screen);
-    let mut table = Table::new(layout.columns());
-    for row in &response.sessions {
-        table.row(layout.cells(row, screen));
+    let mut layout = Layout::new(response, screen);
+    let mut table = layout.table(response, screen);
+    // A branch tells sessions apart and a size seldom does, so the size goes before anything is cut.
+    if screen.room(0) < table.natural_width().min(WIDE_SCREEN) && !is_sorted_by_size(response) {
+        layout.has_size_column = false;
+        table = layout.table(response, screen);
+    }
+    // The start of the project's path goes next.
+    if layout.has_branch_column && screen.room(0) < table.natural_width().min(WIDE_SCREEN) {
+        let widest = response.sessions.iter().map(|row| or_dash(&row.project).width()).max().unwrap_or(0);
+        layout.project_width = screen.room(table.natural_width().saturating_sub(widest)).max(NARROWEST_PROJECT);
+        table = layout.table(response, screen);
     }
     table.with_captions("Title", response.sessions.iter().map(|row| layout.caption(row, screen))).render(screen.width)
+}
+
+/// Whether the rows fall in size and not in time, which they do when the user has asked for sizes.
+fn is_sorted_by_size(response: &SessionsResponse) -> bool {
+    let rows = &response.sessions;
+    rows.is_sorted_by_key(|row| Reverse(row.bytes)) && !rows.is_sorted_by_key(|row| Reverse(row.ended))
 }
 
 impl Layout {
@@ -53,7 +73,17 @@ impl Layout {
             has_branch_column: !(is_narrow && response.has_several_roots),
             has_root_column: response.has_several_roots,
             has_year: !(is_narrow && response.sessions.iter().all(is_this_year)),
+            has_size_column: true,
+            project_width: usize::MAX,
         }
+    }
+
+    fn table(&self, response: &SessionsResponse, screen: &Screen) -> Table {
+        let mut table = Table::new(self.columns());
+        for row in &response.sessions {
+            table.row(self.cells(row, screen));
+        }
+        table
     }
 
     fn columns(&self) -> Vec<Column> {
@@ -68,21 +98,28 @@ impl Layout {
         if self.has_root_column {
             columns.push(Column::path("Root"));
         }
-        columns.extend([Column::number("Prompts"), Column::number("Size")]);
+        columns.push(Column::number("Prompts"));
+        if self.has_size_column {
+            columns.push(Column::number("Size"));
+        }
         columns
     }
 
     fn cells(&self, row: &SessionRow, screen: &Screen) -> Vec<String> {
         let time = screen.clock.minute(row.ended);
         let time = if self.has_year { time } else { time[YEAR_LENGTH..].to_owned() };
-        let mut cells = vec![row.short_id.to_string(), time, or_dash(&row.project).to_owned()];
+        let mut cells =
+            vec![row.short_id.to_string(), time, text::tail(or_dash(&row.project), self.project_width).into_owned()];
         if self.has_branch_column {
             cells.push(or_dash(&row.branch).to_owned());
         }
         if self.has_root_column {
             cells.push(screen.local_path(or_dash(&row.root)));
         }
-        cells.extend([grouped(row.prompts), units::size(row.bytes)]);
+        cells.push(grouped(row.prompts));
+        if self.has_size_column {
+            cells.push(units::size(row.bytes));
+        }
         cells
     }
 
@@ -114,7 +151,7 @@ fn footer(response: &SessionsResponse) -> String {
         footer += &format!(" --all adds {} with no conversation.", counted(response.empty, "file"));
     }
     if shown > 0 {
-        footer += " `cclog show ID` opens one.";
+        footer += " `cclog show ID` opens one, and `cclog browse` looks through them all.";
     }
     footer
 }

@@ -103,3 +103,12 @@ fn the_tables_say_what_a_session_and_a_week_are() {
     assert!(by_session.contains("0101aaaa  /demo/shop") && by_session.contains("count the pears"), "{by_session}");
     assert!(sandbox.text(&["usage", "--by", "week"]).contains("2026-W27  06-29 to 07-05"));
 }
+
+#[test]
+fn a_narrow_list_of_sessions_gives_up_the_size_before_the_branch() {
+    let branch = "feature/weigh-the-pears-in-threes";
+    let sandbox = Sandbox::with(&[&Log::new(1).chat().with(json!({"gitBranch": branch}))]);
+    let [narrow, wide] = ["80", "120"].map(|width| sandbox.text(&["sessions", "--width", width]));
+    assert!(narrow.contains(branch) && !narrow.contains("Size"), "{narrow}");
+    assert!(wide.contains(branch) && wide.contains("Size"), "{wide}");
+}
