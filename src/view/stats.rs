@@ -4,27 +4,22 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::table::{Column, Table};
-use super::units::{percent, size};
+use super::units::{duration, percent, size};
 use super::{Line, Screen, Style, Text};
 use crate::basics::text::{counted, grouped};
 use crate::basics::time::{Day, Period};
 use crate::query::Masked;
-use crate::query::stats::{Share, StatsResponse};
+use crate::query::stats::{RepositoryShare, Share, StatsResponse};
 
 const TOP_ROWS: usize = 5;
 const CHART_ROWS: usize = 16;
 const LABEL_WIDTH: usize = 13;
 
 pub fn text(response: &Masked<StatsResponse>, screen: &Screen) -> Text {
-    let roots: Vec<Share> =
-        response.roots.iter().map(|root| Share { path: screen.local_path(&root.path), ..*root }).collect();
-    let mut projects = response.projects.clone();
-    projects.sort_by_key(|project| Reverse((project.prompts, project.bytes)));
-    projects.truncate(TOP_ROWS);
     Text::paragraphs([
         headline(response, screen),
-        shares("Root", &roots, screen),
-        shares("Busiest projects", &projects, screen),
+        roots(response, screen),
+        busiest_repositories(response, screen),
         top_tools(response, screen),
         activity(&response.prompts_by_day, screen),
         super::types::tables(&response.census, screen),
@@ -46,7 +41,11 @@ fn headline(stats: &StatsResponse, screen: &Screen) -> Text {
         Line::plain(figures).hanging_from(Line::new(Style::BOLD, format!("{label:LABEL_WIDTH$}")), screen.width)
     };
     Text::from_iter([
-        row("Sessions", format!("{}{idle} in {}", grouped(stats.sessions), counted(stats.projects.len(), "project"))),
+        row(
+            "Sessions",
+            format!("{}{idle} in {}", grouped(stats.sessions), counted(stats.repositories.len(), "project")),
+        ),
+        row("Active", duration(stats.active_seconds)),
         row("Logs", format!("{} in {files}, {events}", size(stats.census.bytes))),
         row("Per session", format!("mean {mean}, median {median}, largest {max}{largest}")),
         row("Handed over", format!("{prompts}, {replies}, {}{per_prompt}", counted(calls, "tool call"))),
@@ -63,16 +62,37 @@ fn aside(applies: bool, words: String) -> String {
     if applies { format!(" ({words})") } else { String::new() }
 }
 
-fn shares(header: &str, shares: &[Share], screen: &Screen) -> Text {
-    if shares.is_empty() {
+fn roots(stats: &StatsResponse, screen: &Screen) -> Text {
+    if stats.roots.is_empty() {
         return Text::default();
     }
-    let figures = ["Sessions", "Prompts", "Size"].map(Column::number);
-    let mut table = Table::new([Column::path(header).styled(Style::ACCENT)].into_iter().chain(figures));
-    for share in shares {
-        table.row([share.path.clone(), grouped(share.sessions), grouped(share.prompts), size(share.bytes)]);
+    let mut table = Table::new(share_columns("Root"));
+    for root in &stats.roots {
+        table.row(share_cells(screen.local_path(&root.path), root));
     }
     table.render(screen.width)
+}
+
+fn busiest_repositories(stats: &StatsResponse, screen: &Screen) -> Text {
+    if stats.repositories.is_empty() {
+        return Text::default();
+    }
+    let mut repositories = Vec::from_iter(&stats.repositories);
+    repositories.sort_by_key(|repository| Reverse((repository.share.prompts, repository.share.bytes)));
+    let mut table = Table::new(share_columns("Busiest projects").chain([Column::number("Active")]));
+    for RepositoryShare { share, active_seconds } in repositories.into_iter().take(TOP_ROWS) {
+        table.row(share_cells(share.path.clone(), share).chain([duration(*active_seconds)]));
+    }
+    table.render(screen.width)
+}
+
+fn share_columns(header: &str) -> impl Iterator<Item = Column> {
+    let figures = ["Sessions", "Prompts", "Size"].map(Column::number);
+    [Column::path(header).styled(Style::ACCENT)].into_iter().chain(figures)
+}
+
+fn share_cells(path: String, share: &Share) -> impl Iterator<Item = String> {
+    [path, grouped(share.sessions), grouped(share.prompts), size(share.bytes)].into_iter()
 }
 
 fn top_tools(stats: &StatsResponse, screen: &Screen) -> Text {

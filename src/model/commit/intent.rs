@@ -1,7 +1,7 @@
 //! What a shell command tells git to do.
 
 use super::script::{self, Step};
-use crate::basics::path;
+use crate::basics::path::{self, PathKey};
 use crate::model::FastMap;
 
 /// Words that may stand before the name of a program.
@@ -144,14 +144,16 @@ impl Surroundings {
         if let Some(command) = folder.strip_prefix("$(").filter(|_| folder.ends_with(')')) {
             return !PATH_FINDERS.iter().any(|finder| command.starts_with(finder));
         }
-        self.has_made_a_repository && is_temporary(folder)
+        self.has_made_a_repository && PathKey::new(folder).is_temporary()
     }
 }
 
-/// Whether `path` lies in one of the usual folders for temporary files.
-pub fn is_temporary(path: &str) -> bool {
-    let path = path::folded(path) + "/";
-    let starts = ["/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/"];
-    let variables = ["$tmp", "${tmp", "$temp", "$env:temp"];
-    starts.iter().chain(&variables).any(|start| path.starts_with(start)) || path.contains("/appdata/local/temp/")
+impl PathKey {
+    /// Whether it lies in one of the usual folders for temporary files, or starts with a variable that names one.
+    pub fn is_temporary(&self) -> bool {
+        let path = self.as_str().to_lowercase() + "/";
+        let folders = ["/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/"];
+        let variables = ["$tmp", "${tmp", "$temp", "$env:temp"];
+        folders.iter().chain(&variables).any(|start| path.starts_with(start)) || path.contains("/appdata/local/temp/")
+    }
 }

@@ -12,6 +12,7 @@ mod tests;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde::Serialize;
 
 use super::action::ShellRun;
 use crate::basics::text::pattern;
@@ -23,7 +24,7 @@ const LOOK_BACK: usize = 100;
 const MOST_STEPS: usize = 100;
 
 /// A commit that a session made.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct MadeCommit {
     /// It is `None` if nothing printed it, as after `git commit --quiet`.
     pub hash: Option<String>,

@@ -4,14 +4,16 @@ mod response;
 
 use std::collections::BTreeMap;
 
-pub use response::{SessionSizes, Share, StatsResponse};
+pub use response::{RepositoryShare, SessionSizes, Share, StatsResponse};
 
+use super::active_time::{ActiveTime, FileTimes, Timelines};
 use super::census::Census;
+use super::repositories::{Launch, repositories};
 use super::work::{Step, Work};
 use crate::agent::Next;
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
-use crate::basics::time::Clock;
+use crate::basics::time::{Clock, TimeRange};
 use crate::model::{Concern, FastMap, SessionFacts};
 use crate::store::{LogFile, Occurrence, RootKey, Run, Scanned, Selection, SessionKey, SessionSet, Store};
 
@@ -26,6 +28,7 @@ struct FileFigures {
     census: Census,
     facts: SessionFacts,
     steps: Vec<Occurrence<Step>>,
+    times: FileTimes,
 }
 
 /// The response while it is being added up.
@@ -36,6 +39,9 @@ struct Totals<'s> {
     roots: BTreeMap<RootKey, Share>,
     /// Each is under the first spelling that was met.
     projects: BTreeMap<PathKey, Share>,
+    repository_of_session: BTreeMap<SessionKey, String>,
+    repositories: BTreeMap<String, Share>,
+    active_by_repository: BTreeMap<String, ActiveTime>,
 }
 
 pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsResponse> {
@@ -43,14 +49,17 @@ pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsRe
     run.rely_on(&[Text, Times, Projects, Copies, Tools, Replies]);
     run.warn_of_all_damage();
     let selection = &request.selection;
-    let overlapping = SessionSet::from_iter(store.selected(run, selection, store.everything()));
+    let admitted = store.admitted(run, selection, store.everything());
+    let overlapping = SessionSet::from_iter(store.overlapping(run, &selection.range, &admitted));
     // Sessions that are not selected are read too, because copied history may belong to them.
     let scanned = store.scan(run, &store.everything(), |file| read_file(store, run, file))?;
 
-    let mut totals = Totals::new(store);
+    let mut totals = Totals::new(store, repositories(&launches(store, &scanned)));
+    let mut times = Vec::with_capacity(scanned.len());
     let mut steps = Vec::with_capacity(scanned.iter().map(|scanned| scanned.value.steps.len()).sum());
     for Scanned { file, value } in scanned {
         steps.extend(value.steps);
+        times.push(value.times);
         if let Some(project) = value.facts.project {
             totals.project_of_session.entry(file.key.session).or_insert(project);
         }
@@ -58,6 +67,7 @@ pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsRe
             totals.add_file(file, value.census, value.facts.has_conversation);
         }
     }
+    totals.add_active_time(&Timelines::new(store, run, times), &admitted, selection.range);
     store.drop_copies(run, &mut steps);
     store.keep_selected(run, &mut steps, selection);
     for step in steps {
@@ -70,24 +80,45 @@ fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileFigures {
     let mut census = Census::default();
     let mut facts = SessionFacts::default();
     let mut work = Work::new(file.key.session);
+    let mut times = FileTimes::new(file.key.session);
     let report = store.read(run, file, |event| {
         census.see(event);
-        facts.see_place_and_time(event);
+        // The opening tells whether the session is in a repository. After it, the quicker look will do.
+        if facts.has_conversation {
+            facts.see_place_and_time(event);
+        } else {
+            facts.see(event);
+        }
+        times.see(event);
         work.see(event);
         Next::EveryLine
     });
     census.finish(store[file.key.session].agent, &report, file.disk.bytes);
-    FileFigures { census, facts, steps: work.into_steps() }
+    FileFigures { census, facts, steps: work.into_steps(), times }
+}
+
+/// Where each session ran, by the first of its files that tells.
+fn launches(store: &Store, scanned: &[Scanned<FileFigures>]) -> BTreeMap<SessionKey, Launch> {
+    let mut launches = BTreeMap::new();
+    for Scanned { file, value } in scanned {
+        if let Some(launch) = Launch::of(store[file.key.session].agent, &value.facts) {
+            launches.entry(file.key.session).or_insert(launch);
+        }
+    }
+    launches
 }
 
 impl<'s> Totals<'s> {
-    fn new(store: &'s Store) -> Totals<'s> {
+    fn new(store: &'s Store, repository_of_session: BTreeMap<SessionKey, String>) -> Totals<'s> {
         Totals {
             store,
             response: StatsResponse::default(),
             project_of_session: FastMap::default(),
             roots: store.root_keys().map(|root| (root, Share::empty(&store[root].path.to_string_lossy()))).collect(),
             projects: BTreeMap::new(),
+            repository_of_session,
+            repositories: BTreeMap::new(),
+            active_by_repository: BTreeMap::new(),
         }
     }
 
@@ -125,7 +156,20 @@ impl<'s> Totals<'s> {
         }
     }
 
-    /// Adds `amount` to the root and the project of `file`.
+    fn add_active_time(&mut self, timelines: &Timelines, sessions: &SessionSet, range: TimeRange) {
+        let mut overall = ActiveTime::default();
+        for &session in sessions {
+            let mut active = ActiveTime::default();
+            timelines.gaps(session, range).for_each(|gap| active.add(gap));
+            overall.include(&active);
+            if let Some(repository) = self.repository_of_session.get(&session) {
+                self.active_by_repository.entry(repository.clone()).or_default().include(&active);
+            }
+        }
+        self.response.active_seconds = overall.seconds();
+    }
+
+    /// Adds `amount` to the root, the project and the repository of `file`.
     fn credit(&mut self, file: &LogFile, amount: &Share) {
         if let Some(share) = file.disk.root.and_then(|root| self.roots.get_mut(&root)) {
             share.add(amount);
@@ -133,12 +177,20 @@ impl<'s> Totals<'s> {
         if let Some(project) = self.project_of_session.get(&file.key.session) {
             self.projects.entry(PathKey::new(project)).or_insert_with(|| Share::empty(project)).add(amount);
         }
+        if let Some(repository) = self.repository_of_session.get(&file.key.session) {
+            self.repositories.entry(repository.clone()).or_insert_with(|| Share::empty(repository)).add(amount);
+        }
     }
 
     fn finish(self, counted: &SessionSet) -> StatsResponse {
         let sessions: Vec<_> =
             counted.iter().map(|&key| &self.store[key]).filter(|session| session.main().is_some()).collect();
+        let with_time = |share: Share| RepositoryShare {
+            active_seconds: self.active_by_repository.get(&share.path).map_or(0, ActiveTime::seconds),
+            share,
+        };
         StatsResponse {
+            repositories: self.repositories.into_values().map(with_time).collect(),
             size: SessionSizes::of(sessions.iter().map(|session| session.bytes()).collect()),
             largest: sessions.iter().max_by_key(|session| session.bytes()).map(|session| session.short_id.clone()),
             roots: self.roots.into_values().collect(),

@@ -27,6 +27,9 @@ pub struct StatsResponse {
     pub interrupts: u64,
     pub roots: Vec<Share>,
     pub projects: Vec<Share>,
+    pub active_seconds: u64,
+    /// The projects again, with subfolders and worktrees under their repositories.
+    pub repositories: Vec<RepositoryShare>,
     #[serde(skip)]
     pub without_conversation: u64,
     /// The short id of the largest session.
@@ -36,8 +39,8 @@ pub struct StatsResponse {
     pub prompts_by_day: BTreeMap<Day, u64>,
 }
 
-maskable!(StatsResponse { census, roots, projects } except {
-    sessions, files, size, prompts, replies, tool_calls, tools, tool_errors, rejections, interrupts,
+maskable!(StatsResponse { census, roots, projects, repositories } except {
+    sessions, files, size, prompts, replies, tool_calls, tools, tool_errors, rejections, interrupts, active_seconds,
     without_conversation, largest, prompts_by_day,
 });
 
@@ -59,6 +62,16 @@ pub struct Share {
 }
 
 maskable!(Share { path } except { sessions, prompts, bytes });
+
+/// How much of the logs and of the active time belongs to one repository.
+#[derive(Serialize)]
+pub struct RepositoryShare {
+    #[serde(flatten)]
+    pub share: Share,
+    pub active_seconds: u64,
+}
+
+maskable!(RepositoryShare { share } except { active_seconds });
 
 impl SessionSizes {
     pub(super) fn of(mut sizes: Vec<u64>) -> SessionSizes {

@@ -1,0 +1,99 @@
+//! Reading as few sessions as will do for a period, and keeping each thing that happened once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+
+use super::reading::{AboutSession, FileReading, Happening, read_file};
+use crate::agent::Next;
+use crate::basics::error::Result;
+use crate::basics::time::{DAY, TimeRange};
+use crate::model::SessionFacts;
+use crate::query::active_time::{FileTimes, Timelines};
+use crate::query::repositories::{Launch, repositories};
+use crate::query::usage::{Billed, keep_one_of_each};
+use crate::store::{LogFile, Occurrence, Run, Session, SessionKey, SessionSet, Store};
+
+/// A file's messages can lie this far outside the times that it is chosen by, since a subagent works on and a clock can be set back.
+const OVERHANG: i64 = DAY;
+
+/// All that the sessions around a period hold. It is not yet cut down to the period.
+pub struct Logs {
+    pub about: BTreeMap<SessionKey, AboutSession>,
+    /// They are in order of time.
+    pub happenings: Vec<Occurrence<Happening>>,
+    pub bills: Vec<Occurrence<Billed>>,
+    pub timelines: Timelines,
+}
+
+/// The readings of many files, put together.
+#[derive(Default)]
+struct Readings {
+    about: BTreeMap<SessionKey, AboutSession>,
+    happenings: Vec<Occurrence<Happening>>,
+    bills: Vec<Occurrence<Billed>>,
+    times: Vec<FileTimes>,
+    forked_from: BTreeSet<String>,
+}
+
+impl Logs {
+    /// A copy keeps its time, so its original is in a session that was open then too, or in one that the log names.
+    pub fn around(store: &Store, run: &Run, range: TimeRange) -> Result<Logs> {
+        let mut unread = open_during(store, run, range.widened(OVERHANG));
+        let mut all = Readings::default();
+        while !unread.is_empty() {
+            for scanned in store.scan(run, &unread, |file| read_file(store, run, file))? {
+                all.add(scanned.file.key.session, scanned.value);
+            }
+            let named = all.forked_from.iter().filter_map(|id| store.session_with_id(id));
+            unread = named.map(|session| session.key).filter(|key| !all.about.contains_key(key)).collect();
+        }
+        store.drop_copies(run, &mut all.happenings);
+        all.happenings.sort_by_key(|happening| (happening.time, happening.item.file, happening.item.line));
+        keep_one_of_each(store, run, &mut all.bills);
+        let timelines = Timelines::new(store, run, all.times);
+        Ok(Logs { about: all.about, happenings: all.happenings, bills: all.bills, timelines })
+    }
+
+    /// The repository of each session. Sessions of other times have a say, since they may know a worktree's repository.
+    pub fn repositories(&self, store: &Store, run: &Run) -> BTreeMap<SessionKey, String> {
+        let launch_of = |session: &Session| match self.about.get(&session.key) {
+            Some(about) => about.launch.clone(),
+            None => Launch::of(session.agent, &opening(store, run, session.first_file())),
+        };
+        let launches = store.sessions().par_iter().filter_map(|session| Some((session.key, launch_of(session)?)));
+        repositories(&launches.collect())
+    }
+}
+
+impl Readings {
+    fn add(&mut self, session: SessionKey, reading: FileReading) {
+        if let Some(about) = reading.about {
+            self.about.insert(session, about);
+        }
+        self.happenings.extend(reading.happenings);
+        self.bills.extend(reading.bills);
+        self.times.push(reading.times);
+        self.forked_from.extend(reading.forked_from);
+    }
+}
+
+/// The sessions that may have a message in `range`. A session's own times are only those of its main transcript.
+fn open_during(store: &Store, run: &Run, range: TimeRange) -> Vec<SessionKey> {
+    let by_main = SessionSet::from_iter(store.overlapping(run, &range, &SessionSet::from_iter(store.everything())));
+    store.filter(run, &store.everything(), |session| {
+        let mut others = session.files.iter().filter(|file| !file.is_main());
+        by_main.contains(&session.key)
+            || others.any(|file| file.version.is_some() || range.contains(opening(store, run, file).started))
+    })
+}
+
+/// What `file` says up to its first message.
+fn opening(store: &Store, run: &Run, file: &LogFile) -> SessionFacts {
+    let mut facts = SessionFacts::default();
+    store.read(run, file, |event| {
+        facts.see(event);
+        if facts.started.is_some() { Next::Stop } else { Next::EveryLine }
+    });
+    facts
+}
