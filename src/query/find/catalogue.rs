@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::library::{Library, ShelvedSession};
+use super::projects::project_name;
 use super::ranker::{Document, Passage, PassageKind};
 use super::reading::{Gatherer, LoggedPassage, passage};
 use crate::basics::text;
@@ -69,7 +70,7 @@ impl Catalogue {
             if !is_in_range || (history.own.is_empty() && !gathered.facts.has_conversation) {
                 continue;
             }
-            let (mut passages, origins) = without_repeated_paths(history.own);
+            let (mut passages, origins) = without_repeats(history.own);
             let sources: Vec<&Session> = history.sources.iter().map(|&source| &store[source]).collect();
             passages.extend(labels(library, shelved, gathered, &sources));
             catalogue.documents.push(Document::new(passages));
@@ -127,12 +128,13 @@ fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<Ses
     histories
 }
 
-/// A file that was edited forty times is still one thing to remember.
-fn without_repeated_paths(own: Vec<Filed>) -> (Vec<Arc<Passage>>, Vec<Origin>) {
+/// A file that was edited forty times, or a commit that was amended, is still one thing to remember.
+fn without_repeats(own: Vec<Filed>) -> (Vec<Arc<Passage>>, Vec<Origin>) {
     let (mut passages, mut origins) = (Vec::new(), Vec::new());
-    let mut paths = FastSet::default();
+    let mut deeds = FastSet::default();
     for Filed { file, logged } in own {
-        if logged.passage.kind != PassageKind::Path || paths.insert(logged.passage.text()) {
+        let is_a_deed = matches!(logged.passage.kind, PassageKind::Path | PassageKind::Commit);
+        if !is_a_deed || deeds.insert(logged.passage.text()) {
             passages.push(logged.passage.clone());
             origins.push(Origin { file, line: logged.line, time: logged.time });
         }
@@ -157,7 +159,7 @@ fn labels(library: &Library, shelved: &ShelvedSession, gathered: &Gatherer, sour
     }
     labels.extend(gathered.branches.iter().map(|branch| passage(PassageKind::Branch, branch)));
     if let Some(project) = &shelved.heading.project {
-        labels.push(passage(PassageKind::Project, folder_name(project)));
+        labels.push(passage(PassageKind::Project, project_name(project)));
     }
     labels
 }
@@ -173,9 +175,4 @@ fn is_title_taken_from(library: &Library, title: &str, source: &Session) -> bool
     let first_prompt = reading.passages().find(|logged| logged.passage.kind == PassageKind::Prompt);
     reading.gathered().given_titles.iter().any(|given| given.starts_with(stem))
         || first_prompt.is_some_and(|logged| text::one_line(logged.passage.text()).starts_with(stem))
-}
-
-/// The last name in the path of a project, whichever system wrote it.
-pub fn folder_name(project: &str) -> &str {
-    project.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or(project)
 }

@@ -6,6 +6,7 @@
 
 mod catalogue;
 mod library;
+mod projects;
 mod ranker;
 mod reading;
 mod response;
@@ -13,8 +14,9 @@ mod results;
 
 use std::sync::Arc;
 
-pub use catalogue::{Catalogue, folder_name};
+pub use catalogue::Catalogue;
 pub use library::Library;
+pub use projects::{project_folder, project_name};
 pub use ranker::{Correction, Highlighter, PassageKind};
 pub use response::{FindResponse, FoundSession, Preview, Quotation};
 pub use results::Results;

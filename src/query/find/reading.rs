@@ -7,7 +7,7 @@ use crate::agent::{Cursor, Next, ToolTraffic, Topic, Want};
 use crate::basics::time::Time;
 use crate::basics::{path, text};
 use crate::model::{
-    Action, ActionKind, ActionReader, CommandsWanted, EditsWanted, Event, Identity, InputQueue, Label, Part,
+    Action, ActionKind, ActionReader, CommandsWanted, EditsWanted, Event, FastSet, Identity, InputQueue, Label, Part,
     SessionFacts,
 };
 use crate::store::{LogFile, Run, Store};
@@ -43,6 +43,10 @@ pub struct Gatherer {
     speech: Vec<LoggedPassage>,
     queue: InputQueue,
     actions: ActionReader<'static>,
+    /// The paths that were edited since the last call that failed, and the further edits of those paths.
+    /// Their results are taken for granted, because they repeat the whole file and are slow to read.
+    edited_paths: FastSet<String>,
+    further_edits: Vec<LoggedPassage>,
     is_subagents_file: bool,
     /// Whether the latest subagent was started with nothing to do, so that its answer is about nothing.
     is_probe: bool,
@@ -57,7 +61,9 @@ impl FileReading {
             speech: Vec::new(),
             queue: InputQueue::default(),
             actions: ActionReader::new(EditsWanted::PathsOnly, CommandsWanted::Committing),
-            is_subagents_file: !file.is_main(),
+            edited_paths: FastSet::default(),
+            further_edits: Vec::new(),
+            is_subagents_file: file.subagent.is_some(),
             is_probe: false,
         };
         FileReading { cursor: store.cursor(file), gatherer, deduced: Vec::new() }
@@ -86,7 +92,8 @@ impl Gatherer {
     fn see(&mut self, event: &dyn Event) {
         self.facts.see(event);
         self.queue.see(event);
-        self.actions.see(event);
+        let parts = event.parts();
+        self.see_actions(event, &parts);
         if let Some(branch) = &self.facts.branch
             && !self.branches.contains(branch)
         {
@@ -95,12 +102,31 @@ impl Gatherer {
         if !event.is_message() {
             event.labels().iter().for_each(|label| self.see_label(label));
         }
-        for (index, part) in event.parts().iter().enumerate() {
+        for (index, part) in parts.iter().enumerate() {
             if let Some(passage) = self.passage_of(part, event).filter(|passage| !passage.text().is_empty()) {
                 let identity = event.identity().part(index);
                 self.speech.push(LoggedPassage { passage, line: event.line(), time: event.time(), identity });
             }
         }
+    }
+
+    fn see_actions(&mut self, event: &dyn Event, parts: &[Part]) {
+        if let [Part::Call(call)] = parts
+            && let [edit] = call.edits(EditsWanted::PathsOnly).as_slice()
+            && !self.edited_paths.insert(edit.path.clone())
+        {
+            let (passage, identity) = (self.path_passage(&edit.path), call.identity().part(edit.path.as_str()));
+            self.further_edits.push(LoggedPassage { passage, line: event.line(), time: event.time(), identity });
+            return;
+        }
+        if parts.iter().any(|part| matches!(part, Part::Result(result) if result.is_error())) {
+            self.edited_paths.clear();
+        }
+        self.actions.see(event);
+    }
+
+    fn path_passage(&self, path: &str) -> Arc<Passage> {
+        passage(PassageKind::Path, path::relative_to(path, self.facts.project.as_deref()))
     }
 
     fn needs_every_line(&self) -> bool {
@@ -135,14 +161,18 @@ impl Gatherer {
     }
 
     fn deduce(&self) -> Vec<LoggedPassage> {
-        let mut deduced = Vec::new();
+        let mut deduced = self.further_edits.clone();
         for input in self.queue.clone().into_lost_prompts() {
             let passage = passage(PassageKind::Prompt, &input.text);
             deduced.push(LoggedPassage { passage, line: input.line, time: input.time, identity: input.identity });
         }
         for action in self.actions.clone().finish() {
-            for (index, passage) in self.passages_of_action(&action).into_iter().enumerate() {
-                let identity = action.identity.part(index);
+            for passage in self.passages_of_action(&action) {
+                let identity = if passage.kind == PassageKind::Path {
+                    action.identity
+                } else {
+                    action.identity.part(passage.text())
+                };
                 deduced.push(LoggedPassage { passage, line: action.line, time: action.time, identity });
             }
         }
@@ -151,9 +181,7 @@ impl Gatherer {
 
     fn passages_of_action(&self, action: &Action) -> Vec<Arc<Passage>> {
         match &action.kind {
-            ActionKind::Edit(edit) => {
-                vec![passage(PassageKind::Path, path::relative_to(&edit.path, self.facts.project.as_deref()))]
-            }
+            ActionKind::Edit(edit) => vec![self.path_passage(&edit.path)],
             ActionKind::Command(command) => {
                 let commits = command.commits().into_iter().filter(|commit| !commit.subject.is_empty());
                 commits.map(|commit| passage(PassageKind::Commit, &commit.subject)).collect()

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{INDENT, at_most, lacking, marked, snippet, source};
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
-use crate::query::find::{FindResponse, FoundSession, Highlighter, PassageKind, Preview, Quotation, folder_name};
+use crate::query::find::{FindResponse, FoundSession, Highlighter, PassageKind, Preview, Quotation, project_name};
 use crate::view::{Line, Screen, Style, Text, pieces};
 
 const PROJECT_COLUMNS: usize = 14;
@@ -34,7 +34,7 @@ impl RowShape {
 /// The row of the session at `index` of the response.
 pub fn row(response: &Masked<FindResponse>, index: usize, shape: RowShape, is_chosen: bool, screen: &Screen) -> Text {
     let found = &response.sessions[index];
-    let project = text::one_line(found.project.as_deref().map_or("-", folder_name));
+    let project = text::one_line(found.project.as_deref().map_or("-", project_name));
     let title = |room: usize| {
         let words = pieces::title(found.title.as_deref(), room).to_string();
         marked(Line::new(if is_chosen { Style::BOLD } else { Style::PLAIN }, words), &response.highlighter)

@@ -2,6 +2,10 @@
 
 pub mod browsing;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::{Line, Screen, Style, Text, pieces};
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
@@ -62,11 +66,14 @@ fn source(quotation: &Quotation, found: &FoundSession) -> &'static str {
     }
 }
 
-/// The quoted words on one line. Markdown's marks for bold would only be noise in so short a piece.
+/// The quoted words on one line. Markdown's marks for bold and headings would only be noise in so short a piece.
 fn snippet(quotation: &Quotation, highlighter: &Highlighter) -> Line {
-    let shown = quotation.snippet.shown();
-    let is_markdown = matches!(quotation.kind, PassageKind::Reply | PassageKind::Report | PassageKind::Plan);
-    marked(Line::plain(if is_markdown { shown.replace("**", "") } else { shown }), highlighter)
+    static MARKUP: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"\*\*|(^…?| )#{1,6} "));
+    let mut shown = quotation.snippet.shown();
+    if matches!(quotation.kind, PassageKind::Reply | PassageKind::Report | PassageKind::Plan) {
+        shown = MARKUP.replace_all(&shown, "$1").into_owned();
+    }
+    marked(Line::plain(shown), highlighter)
 }
 
 fn lacking(found: &FoundSession) -> Option<Line> {

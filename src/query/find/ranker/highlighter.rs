@@ -17,6 +17,11 @@ pub struct Highlighter {
 }
 
 impl Highlighter {
+    /// Whether the query had no words.
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
     /// The bytes of each word of `text` that matches, in order and without overlap.
     pub fn marks(&self, text: &str) -> Vec<Range<usize>> {
         let passage = Arc::new(Passage::new(PassageKind::Reply, text));
