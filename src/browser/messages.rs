@@ -1,0 +1,114 @@
+//! What the browser's parts say to each other.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use cclog::query::Masked;
+use cclog::query::find::{Catalogue, FindResponse, Highlighter};
+use cclog::query::show::ShowResponse;
+use cclog::store::{Notice, Place, Store};
+
+use super::Exit;
+
+/// Something that a key has asked for, and that only the main loop can do.
+pub enum Effect {
+    Ask(Request),
+    /// Put this text on the clipboard.
+    Copy(String),
+    /// Draw everything again, as after another program has written to the terminal.
+    Redraw,
+    /// Stop, as Ctrl-Z stops any program.
+    Suspend,
+    Leave(Exit),
+}
+
+/// Work for the worker.
+pub enum Request {
+    /// The logs have been read further.
+    Restock(Stock),
+    List(ListChange),
+    OpenChosen,
+    ResumeChosen,
+    /// Open a conversation over the one that is open.
+    Open(Target),
+    /// Close the conversation that was opened last.
+    Close,
+    /// Write the open conversation to this file, masked.
+    Export(PathBuf),
+    Stop,
+}
+
+/// A change to what the list shows.
+pub enum ListChange {
+    Words(String),
+    /// Choose the session this many places further down.
+    Step(isize),
+    /// Choose the session at this position.
+    Choose(usize),
+    /// The list has room for this many sessions.
+    Room(usize),
+    /// Narrow the list to a project, or widen it again if it is narrowed.
+    Narrow(WhichProject),
+}
+
+/// The project that the list is narrowed to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WhichProject {
+    OfCurrentFolder,
+    OfChosenSession,
+}
+
+/// What the worker has to say. Each request to open or resume gets exactly one answer.
+pub enum Answer {
+    List(Box<ListPage>),
+    Opened(Box<Transcript>, Arc<Highlighter>),
+    /// The conversation at this depth has changed. The first one opened has depth 1.
+    Changed(Box<Transcript>, usize),
+    Resume(Target),
+    /// There is nothing to open or resume, for this reason.
+    Refused(String),
+    Told(Remark),
+}
+
+/// A line for the user, which stays until the next key.
+pub enum Remark {
+    Note(String),
+    Problem(String),
+}
+
+/// The logs, as far as they have been read.
+#[derive(Clone, Default)]
+pub struct Stock {
+    pub store: Arc<Store>,
+    pub catalogue: Arc<Catalogue>,
+    /// The share that has been read, in percent, until the first reading is complete.
+    pub loading: Option<u64>,
+    pub notices: Vec<Notice>,
+}
+
+/// A place in the logs, with the store in which its keys are valid.
+#[derive(Clone)]
+pub struct Target {
+    pub store: Arc<Store>,
+    pub place: Place,
+}
+
+/// The part of the list that is on screen.
+pub struct ListPage {
+    pub response: Masked<FindResponse>,
+    /// The positions of the response's first session, and of the chosen one.
+    pub first: usize,
+    pub chosen: usize,
+    pub has_words: bool,
+    /// The name of the project that the list is narrowed to.
+    pub project: Option<String>,
+    pub loading: Option<u64>,
+    pub notices: Vec<Notice>,
+}
+
+/// A whole conversation, and the place that it was opened at.
+pub struct Transcript {
+    pub target: Target,
+    pub response: Masked<ShowResponse>,
+    pub notices: Vec<Notice>,
+}

@@ -1,0 +1,183 @@
+//! The browser as the user sees it: a list, the conversations opened over it, and a line at the bottom.
+
+use std::collections::VecDeque;
+
+use cclog::basics::text;
+use cclog::store::Notice;
+use cclog::view::{Line, Style};
+use crossterm::event::Event;
+use ratatui::Frame;
+use ratatui::layout::{Constraint, Layout, Rect};
+
+use super::conversation::ConversationScreen;
+use super::help::HelpScreen;
+use super::keys::Gesture;
+use super::list::ListScreen;
+use super::messages::{Answer, Effect, Remark, Request};
+use super::paint::{self, Painter};
+use super::{Exit, Settings};
+
+/// What a screen wants done about a gesture, beyond what it did to itself.
+pub enum Reaction {
+    None,
+    Ask(Request),
+    /// Ask, and keep further keys until the answer comes, since they are meant for the screen that it brings.
+    AskAndWait(Request),
+    Copy(String),
+    Tell(Remark),
+    Help,
+    Back,
+    Leave(Exit),
+}
+
+/// Everything that is on screen. It does no input or output of its own, so tests can drive it.
+pub struct Browser {
+    list: ListScreen,
+    conversations: Vec<ConversationScreen>,
+    help: Option<HelpScreen>,
+    remark: Option<Remark>,
+    is_waiting: bool,
+    typed_ahead: VecDeque<Gesture>,
+    effects: Vec<Effect>,
+    painter: Painter,
+}
+
+impl Browser {
+    pub fn new(settings: &Settings) -> Browser {
+        Browser {
+            list: ListScreen::new(&settings.words),
+            conversations: Vec::new(),
+            help: None,
+            remark: None,
+            is_waiting: false,
+            typed_ahead: VecDeque::new(),
+            effects: Vec::new(),
+            painter: settings.painter(),
+        }
+    }
+
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    pub fn is_leaving(&self) -> bool {
+        self.effects.iter().any(|effect| matches!(effect, Effect::Leave(_)))
+    }
+
+    /// It is true if the screen has to be drawn again.
+    pub fn handle(&mut self, event: Event) -> bool {
+        let is_resize = matches!(event, Event::Resize(..));
+        match Gesture::of(event) {
+            None => return is_resize,
+            Some(Gesture::Ctrl('c')) => self.effects.push(Effect::Leave(Exit::Quit)),
+            Some(Gesture::Ctrl('z')) => self.effects.push(Effect::Suspend),
+            Some(Gesture::Ctrl('l')) => self.effects.push(Effect::Redraw),
+            Some(gesture) => self.typed_ahead.push_back(gesture),
+        }
+        self.act_on_gestures();
+        true
+    }
+
+    pub fn receive(&mut self, answer: Answer) {
+        match answer {
+            Answer::List(page) => self.list.show(*page),
+            Answer::Opened(transcript, highlighter) => {
+                let body = ConversationScreen::body_in(self.list.area());
+                self.conversations.push(ConversationScreen::new(*transcript, highlighter, body, self.painter));
+                self.is_waiting = false;
+            }
+            Answer::Changed(transcript, depth) => {
+                if let Some(conversation) = self.conversations.get_mut(depth - 1) {
+                    conversation.update(*transcript);
+                }
+            }
+            Answer::Resume(target) => self.effects.push(Effect::Leave(Exit::Resume(target))),
+            Answer::Refused(reason) => {
+                self.remark = Some(Remark::Problem(reason));
+                self.is_waiting = false;
+            }
+            Answer::Told(remark) => self.remark = Some(remark),
+        }
+        self.act_on_gestures();
+    }
+
+    fn act_on_gestures(&mut self) {
+        while !self.is_waiting
+            && let Some(gesture) = self.typed_ahead.pop_front()
+        {
+            self.remark = None;
+            let reaction = match (&mut self.help, self.conversations.last_mut()) {
+                (Some(help), _) => help.handle(&gesture),
+                (None, Some(conversation)) => conversation.handle(gesture),
+                (None, None) => self.list.handle(gesture),
+            };
+            self.react(reaction);
+        }
+    }
+
+    fn react(&mut self, reaction: Reaction) {
+        match reaction {
+            Reaction::None => {}
+            Reaction::Ask(request) => self.effects.push(Effect::Ask(request)),
+            Reaction::AskAndWait(request) => {
+                self.is_waiting = true;
+                self.effects.push(Effect::Ask(request));
+            }
+            Reaction::Copy(text) => {
+                self.remark = Some(Remark::Note(format!("Copied {text}")));
+                self.effects.push(Effect::Copy(text));
+            }
+            Reaction::Tell(remark) => self.remark = Some(remark),
+            Reaction::Help => self.help = Some(HelpScreen::new(self.notices(), !self.conversations.is_empty())),
+            Reaction::Back if self.help.is_some() => self.help = None,
+            Reaction::Back => {
+                self.conversations.pop();
+                self.effects.push(Effect::Ask(Request::Close));
+            }
+            Reaction::Leave(exit) => self.effects.push(Effect::Leave(exit)),
+        }
+    }
+
+    /// What is wrong with the logs that are on screen.
+    fn notices(&self) -> &[Notice] {
+        self.conversations.last().map_or(self.list.notices(), ConversationScreen::notices)
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame) {
+        let notice = self.notices().first().filter(|_| self.help.is_none()).map(paint::notice);
+        let rows = [Constraint::Fill(1), Constraint::Length(notice.is_some().into()), Constraint::Length(1)];
+        let [main, notice_row, bottom] = Layout::vertical(rows).areas(frame.area());
+        if let Some(change) = self.list.place_in(main) {
+            self.effects.push(Effect::Ask(Request::List(change)));
+        }
+        match (&mut self.help, self.conversations.last_mut()) {
+            (Some(help), _) => help.draw(frame, main, self.painter),
+            (None, Some(conversation)) => conversation.draw(frame, main),
+            (None, None) => self.list.draw(frame, self.painter),
+        }
+        if let Some(notice) = notice {
+            self.draw_notice(frame, notice_row, &notice);
+        }
+        self.draw_bottom(frame, bottom);
+    }
+
+    /// The first notice, and a pointer to the help if that has more to show.
+    fn draw_notice(&self, frame: &mut Frame, mut area: Rect, notice: &Line) {
+        if self.notices().len() > 1 || notice.width() > area.width.into() {
+            area = self.painter.at_right(frame, area, &Line::new(Style::BOLD, "F1").with(Style::DIM, " more"));
+        }
+        self.painter.line(frame, area, notice);
+    }
+
+    fn draw_bottom(&self, frame: &mut Frame, area: Rect) {
+        let line = match (&self.remark, &self.help, self.conversations.last()) {
+            _ if self.is_waiting => Line::new(Style::DIM, "Opening…"),
+            (Some(Remark::Note(note)), ..) => Line::new(Style::GOOD, text::head(note, area.width.into())),
+            (Some(Remark::Problem(problem)), ..) => paint::problem(problem),
+            (None, Some(_), _) => paint::hints(HelpScreen::HINTS, area.width),
+            (None, None, Some(conversation)) => return conversation.draw_bottom(frame, area),
+            (None, None, None) => paint::hints(&self.list.hints(), area.width),
+        };
+        self.painter.line(frame, area, &line);
+    }
+}
