@@ -90,9 +90,9 @@ impl Catalogue {
         self.cards.iter().map(|card| card.session)
     }
 
-    /// The project of each session that has one.
+    /// The folders that the sessions worked in, with repeats.
     pub fn projects(&self) -> impl Iterator<Item = &str> {
-        self.cards.iter().filter_map(|card| card.heading.project.as_deref())
+        self.cards.iter().flat_map(|card| card.heading.folders())
     }
 }
 

@@ -34,8 +34,8 @@ impl Results {
     /// Keeps the sessions whose project is `folder` or lies below it.
     pub fn keep_within(&mut self, folder: &PathKey) {
         self.ranking.ranked.retain(|ranked| {
-            let project = self.catalogue.cards[ranked.document].heading.project.as_deref();
-            project.is_some_and(|project| PathKey::new(project).is_within(folder))
+            let heading = &self.catalogue.cards[ranked.document].heading;
+            heading.folders().any(|project| PathKey::new(project).is_within(folder))
         });
     }
 
