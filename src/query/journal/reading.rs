@@ -144,7 +144,7 @@ impl HappeningReader {
                 let title = text::whole_words(Plan::title_of(&plan.text), KEPT_OF_A_REQUEST).into_owned();
                 self.add(event, event.identity(), HappeningKind::Plan(title));
             }
-            Part::Call(call) if opens_a_pull_request(&**call, event) => self.opening_pull_requests.open(&**call, ()),
+            Part::Call(call) if opens_a_pull_request(&**call) => self.opening_pull_requests.open(&**call, ()),
             Part::Result(result) => {
                 if self.opening_pull_requests.close(&**result).is_some()
                     && let Some(request) = printed_pull_request(&result.output())
@@ -187,9 +187,8 @@ impl HappeningReader {
 }
 
 /// Not every client links a session to the pull request that it opens with GitHub's `gh`.
-fn opens_a_pull_request(call: &dyn ToolCall, event: &dyn Event) -> bool {
-    const COMMAND: &str = "gh pr create";
-    event.mentions(COMMAND) && call.shell_command().is_some_and(|command| command.contains(COMMAND))
+fn opens_a_pull_request(call: &dyn ToolCall) -> bool {
+    call.shell_command().is_some_and(|command| command.contains("gh pr create"))
 }
 
 /// `gh` prints the address on a line of its own.
