@@ -137,7 +137,7 @@ fn period_in_figures(text: &str) -> Result<NamedPeriod> {
     } else {
         text.trim_end_matches(['日', '月']).split(['-', '/', '.', '年', '月']).collect()
     };
-    let numbers: Option<Vec<u16>> = parts.iter().map(|part| part.parse().ok()).collect();
+    let numbers: Option<Vec<u16>> = parts.iter().map(|part| part.parse::<u16>().ok()).collect();
     let starts_with_year = parts[0].len() == 4;
     match *numbers.ok_or_else(not_a_date)?.as_slice() {
         [year, week] if starts_with_year && is_week => {
