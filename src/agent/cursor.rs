@@ -1,12 +1,12 @@
 //! Reading a transcript's events, and going on later from where the read stopped.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{self, Read};
-
 use std::path::Path;
 
 use super::{Agent, Decoder, Want};
-use crate::basics::text;
+use crate::basics::{compressed, text};
 use crate::jsonl::{self, Consumer, Demand, LineReport, Position};
 use crate::model::{Drift, Event, UNTYPED};
 
@@ -79,7 +79,8 @@ impl Cursor {
 /// nothing here, and is reported by the query that needs it.
 pub fn peek<T>(agent: &'static dyn Agent, path: &Path, ask: impl Fn(&dyn Event) -> Option<T>) -> Option<T> {
     let mut answer = None;
-    let read = Cursor::new(agent).read(text::decoded(std::fs::File::open(path).ok()?), &mut |event| {
+    let bytes = compressed::unpacked(path, File::open(path).ok()?).ok()?;
+    let read = Cursor::new(agent).read(text::decoded(bytes), &mut |event| {
         answer = ask(event);
         if answer.is_some() { Next::Stop } else { Next::EveryLine }
     });

@@ -1,7 +1,9 @@
 //! The coding agents whose logs cclog reads. All that is one agent's lies in its folder, behind [`Agent`].
 
 pub mod claude;
+pub mod codex;
 mod cursor;
+mod recognise;
 #[cfg(test)]
 pub mod testing;
 mod traits;
@@ -9,6 +11,7 @@ mod walk;
 mod want;
 
 pub use cursor::{Cursor, DriftSighting, Next, Report, holds_messages, peek};
+pub use recognise::{of_file, of_text};
 pub use traits::{
     Agent, Cleanup, Client, Decoder, Format, FoundTranscript, Home, Layout, ModelKey, Names, RootSource, UsualRoot,
     Worktree,
@@ -16,7 +19,7 @@ pub use traits::{
 pub use want::{ToolTraffic, Topic, Want};
 
 /// Every agent. The first is the one that is read unless the user says otherwise.
-pub const ALL: [&dyn Agent; 1] = [&claude::Claude];
+pub const ALL: [&dyn Agent; 2] = [&claude::Claude, &codex::Codex];
 
 /// The agent that is read unless the user says otherwise, and whose layout an archive has.
 pub const DEFAULT: &dyn Agent = ALL[0];

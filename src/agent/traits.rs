@@ -58,6 +58,12 @@ pub trait Format {
     /// Whether an object on a damaged line is a record. See [`crate::jsonl::Consumer::is_record`].
     fn is_record(&self, object: &str, before: &str) -> bool;
 
+    /// Whether the line `json` shows that this agent wrote the file, and no other.
+    fn is_own_record(&self, json: &str) -> bool;
+
+    /// Whether an event can have the identity of one in another session, as in a fork's copy of its history.
+    fn shares_events_between_sessions(&self) -> bool;
+
     /// A few words on a type of event. It is `None` for a type that cclog does not know.
     fn describe_type(&self, name: &str) -> Option<&'static str>;
 }
@@ -125,6 +131,8 @@ pub struct Names {
     pub default_root: &'static str,
     /// The folder in a root that holds the logs.
     pub logs_folder: &'static str,
+    /// How many characters of a session's id are shown at least, so that a reference stays unique as sessions are added.
+    pub shortest_id: usize,
 }
 
 /// The home folder in which to look for roots.

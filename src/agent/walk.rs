@@ -1,10 +1,23 @@
 //! Listing the files below a folder of logs.
 
+use std::io;
 use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
 use crate::basics::problems::Problems;
+
+/// Whether `path` is a folder. One that may be there, but cannot be looked at, is reported.
+pub fn is_folder(path: &Path, problems: &Problems) -> bool {
+    match path.metadata() {
+        Ok(metadata) => metadata.is_dir(),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => false,
+        Err(error) => {
+            problems.could_not_read(path, error);
+            false
+        }
+    }
+}
 
 /// Every file below `folder`, following links. What cannot be listed is reported, and the rest is still given.
 pub fn files_below(folder: &Path, problems: &Problems) -> Vec<DirEntry> {

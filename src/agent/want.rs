@@ -33,6 +33,13 @@ pub enum ToolTraffic {
     None,
 }
 
+/// How an agent tells ordinary tool traffic by a line's raw bytes. In doubt, the answer is false.
+pub(super) trait TrafficTest {
+    fn is_ordinary_result(line: &[u8]) -> bool;
+
+    fn is_ordinary_call_or_result(line: &[u8]) -> bool;
+}
+
 /// The lines that a query needs parsed: those with any of some topics or words. It may be given others too.
 #[derive(Default)]
 pub struct Want {
@@ -58,8 +65,18 @@ impl Want {
         Want { tool_traffic, ..self }
     }
 
-    pub(super) fn tool_traffic(&self) -> ToolTraffic {
-        self.tool_traffic
+    pub(super) fn includes(&self, topic: Topic) -> bool {
+        self.topics.contains(&topic)
+    }
+
+    /// The prefilter that passes the lines with `needles`, except for the tool traffic that is not wanted.
+    pub(super) fn prefilter_with<T: TrafficTest>(&self, needles: Needles) -> Prefilter {
+        let is_irrelevant = match self.tool_traffic {
+            ToolTraffic::All => |_: &[u8]| false,
+            ToolTraffic::Calls => T::is_ordinary_result,
+            ToolTraffic::None => T::is_ordinary_call_or_result,
+        };
+        Prefilter { sieve: needles.into_sieve(), is_irrelevant }
     }
 
     /// The needles for the words, and for each topic the names that `names_for` gives.

@@ -1,5 +1,6 @@
 //! What every layer may use. Nothing here knows of logs, agents or terminals.
 
+pub mod compressed;
 pub mod error;
 pub mod file;
 pub mod git;

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use anyhow::Result;
+use cclog::agent::Agent;
 use cclog::basics::time::Clock;
 use cclog::query::{self, Maskable, Masked, Masking};
 use cclog::store::{Place, RootRequest, Run, Store};
@@ -24,6 +25,8 @@ pub struct App<'a> {
     pub roots: RootRequest,
     /// The count of what was masked, which is told after the output.
     masking_summary: RefCell<Option<String>>,
+    /// The agents whose logs the command's store left out.
+    unread_agents: RefCell<Vec<&'static dyn Agent>>,
 }
 
 impl<'a> App<'a> {
@@ -40,11 +43,25 @@ impl<'a> App<'a> {
             redact: global.redact,
             roots,
             masking_summary: RefCell::default(),
+            unread_agents: RefCell::default(),
         })
     }
 
     pub fn store(&self) -> Result<Store> {
-        Ok(Store::open(self.run, &self.roots)?)
+        let store = Store::open(self.run, &self.roots)?;
+        self.note_unread_agents(&store);
+        Ok(store)
+    }
+
+    pub fn note_unread_agents(&self, store: &Store) {
+        self.unread_agents.replace(self.roots.unread_agents(store.roots()));
+    }
+
+    pub fn hint_at_unread_agents(&self) {
+        for agent in self.unread_agents.take() {
+            let product = agent.names().product;
+            self.terminal.hint(&format!("{product}'s logs were not read. Add --agent all, or set CCLOG_AGENT=all"));
+        }
     }
 
     /// Opens a store that holds `typed`, which is an id, a reference or the path of a transcript.

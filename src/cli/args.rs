@@ -3,13 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use cclog::agent;
 use cclog::basics::time::{Clock, TimeRange};
-use cclog::store::{RootRequest, Run, Selection};
+use cclog::store::{AgentChoice, RootRequest, Run, Selection};
 use cclog::view::{Line, Text};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, ColorChoice};
 
 use super::terminal::{self, Terminal};
+
+const AGENT_VARIABLE: &str = "CCLOG_AGENT";
+const ALL_AGENTS: &str = "all";
 
 // The comments on these structs are no doc comments, since clap would print those as help.
 
@@ -23,17 +28,40 @@ pub struct RootArgs {
     /// Look for config folders in DIR, not in your home folder or the environment
     #[arg(long, value_name = "DIR")]
     home: Option<PathBuf>,
+    /// Whose logs to read [default: claude] [env: CCLOG_AGENT]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(agent_names()))]
+    agent: Option<String>,
+}
+
+/// What `--agent` takes.
+fn agent_names() -> Vec<&'static str> {
+    agent::ALL.iter().map(|agent| agent.names().id).chain([ALL_AGENTS]).collect()
+}
+
+/// The choice that `flag` makes, or else the variable.
+fn agent_choice(flag: Option<&String>) -> Result<AgentChoice> {
+    let name = flag.cloned().or_else(|| std::env::var(AGENT_VARIABLE).ok()).unwrap_or_default().trim().to_lowercase();
+    match name.as_str() {
+        "" => Ok(AgentChoice::Unspoken),
+        ALL_AGENTS => Ok(AgentChoice::All),
+        id => {
+            let agent = agent::ALL.into_iter().find(|agent| agent.names().id == id);
+            let unknown = || anyhow!("{AGENT_VARIABLE} is `{id}`, and must be one of: {}", agent_names().join(", "));
+            agent.map(AgentChoice::Only).ok_or_else(unknown)
+        }
+    }
 }
 
 impl RootArgs {
     /// These flags together with those that were given after the command.
-    pub fn and(&self, later: Option<&RootArgs>) -> RootRequest {
-        let mut request = RootRequest { roots: self.roots.clone(), home: self.home.clone() };
+    pub fn and(&self, later: Option<&RootArgs>) -> Result<RootRequest> {
+        let agents = agent_choice(later.and_then(|later| later.agent.as_ref()).or(self.agent.as_ref()))?;
+        let mut request = RootRequest { roots: self.roots.clone(), home: self.home.clone(), agents };
         if let Some(later) = later {
             request.roots.extend(later.roots.clone());
             request.home = later.home.clone().or(request.home);
         }
-        request
+        Ok(request)
     }
 }
 

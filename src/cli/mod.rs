@@ -35,11 +35,14 @@ use clap::{Args, Parser, Subcommand};
 
 pub use app::App;
 use args::{GlobalArgs, RootArgs};
+use terminal::Terminal;
 
 /// The program's exit status.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
     Success,
+    /// The answer is true, but has nothing in it.
+    Empty,
     NothingFound,
     Failure,
     /// A client that cclog started has ended with this status.
@@ -47,9 +50,14 @@ pub enum Status {
 }
 
 impl Status {
+    /// The status of an answer that may have nothing in it, which is no failure.
+    pub fn of_answer(is_empty: bool) -> Status {
+        if is_empty { Status::Empty } else { Status::Success }
+    }
+
     pub fn code(self) -> i32 {
         match self {
-            Status::Success => 0,
+            Status::Success | Status::Empty => 0,
             Status::NothingFound => 1,
             Status::Failure => 2,
             Status::OfClient(code) => code,
@@ -62,7 +70,7 @@ trait Command {
     fn run(&self, app: &App) -> Result<Status>;
 }
 
-/// Search, read and explain the transcripts that Claude Code leaves on disk
+/// Search, read and explain the transcripts that Claude Code and Codex leave on disk
 #[derive(Parser)]
 #[command(
     name = "cclog",
@@ -182,10 +190,7 @@ impl Cli {
         let chosen = self.command.as_ref().map_or(Chosen { command: &latest, roots: None }, Commands::chosen);
         let run = Arc::new(Run::default());
         let terminal = self.global.terminal(&run);
-        let outcome = match App::new(&terminal, &run, &self.global, self.roots.and(chosen.roots)) {
-            Ok(app) => chosen.command.run(&app),
-            Err(error) => Err(error),
-        };
+        let outcome = self.run_command(&chosen, &terminal, &run);
         let is_complete = terminal.report(&run.notices());
         match outcome {
             Ok(status) if is_complete => status,
@@ -195,5 +200,14 @@ impl Cli {
                 Status::Failure
             }
         }
+    }
+
+    fn run_command(&self, chosen: &Chosen, terminal: &Terminal, run: &Run) -> Result<Status> {
+        let app = App::new(terminal, run, &self.global, self.roots.and(chosen.roots)?)?;
+        let status = chosen.command.run(&app)?;
+        if terminal.is_attended() || matches!(status, Status::Empty | Status::NothingFound) {
+            app.hint_at_unread_agents();
+        }
+        Ok(status)
     }
 }

@@ -24,12 +24,13 @@ impl Command for Stats {
         let request = StatsRequest { selection: self.selection.parse(&app.clock)?, clock: app.clock };
         let store = app.store()?;
         let response = app.mask(&store, stats::stats(&store, app.run, &request)?)?;
+        let is_empty = response.files + response.prompts + response.replies == 0;
         app.print(&response, |response, screen| {
-            if response.files + response.prompts + response.replies == 0 {
+            if is_empty {
                 return self.selection.nothing_matches().unwrap_or(Line::plain("0 sessions.").into());
             }
             view::stats::text(response, screen)
         })?;
-        Ok(Status::Success)
+        Ok(Status::of_answer(is_empty))
     }
 }

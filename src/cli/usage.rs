@@ -75,6 +75,6 @@ impl Command for Usage {
         {
             app.terminal.warn(&note);
         }
-        Ok(Status::Success)
+        Ok(Status::of_answer(response.rows.is_empty()))
     }
 }

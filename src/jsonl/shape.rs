@@ -102,12 +102,12 @@ macro_rules! object {
 
         impl<'a> $crate::jsonl::Shape<'a> for $name<'a> {
             fn read_object<M: serde::de::MapAccess<'a>>(&mut self, source: &'a str, mut map: M) -> Result<(), M::Error> {
-                use $crate::jsonl::{Json, Lenient};
+                use $crate::jsonl::Lenient;
                 self.present = true;
                 let mut key = std::borrow::Cow::default();
                 while map.next_key_seed(Lenient { source, target: &mut key })?.is_some() {
                     match &*key {
-                        $($key => self.$field = Json::after(&key, source, &mut map)?,)*
+                        $($key => self.$field = $crate::jsonl::Json::after(&key, source, &mut map)?,)*
                         $($($nested_key => {
                             // Of a repeated key, only the last value counts.
                             self.$nested = Default::default();

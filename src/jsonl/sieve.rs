@@ -31,9 +31,15 @@ pub struct Needles {
 impl Needles {
     /// Adds the lines that have one of these ASCII names as a whole JSON string.
     pub fn add_names(&mut self, names: &[&str]) {
+        for name in names {
+            self.add_fragment(&format!("\"{name}\""));
+        }
+    }
+
+    /// Adds the lines that have exactly this ASCII text anywhere.
+    pub fn add_fragment(&mut self, fragment: &str) {
         for patterns in [&mut self.patterns, &mut self.quick_patterns] {
-            patterns.extend(names.iter().map(|name| format!("\"{}\"", regex::escape(name))));
-            patterns.insert(ESCAPED_ASCII.into());
+            patterns.extend([regex::escape(fragment), ESCAPED_ASCII.into()]);
         }
     }
 

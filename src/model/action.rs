@@ -3,7 +3,7 @@
 use super::commit;
 use super::edit::{Edit, EditsWanted};
 use super::event::Event;
-use super::identity::{CallId, Identity};
+use super::identity::{CallId, FastMap, Identity};
 use super::part::Part;
 use super::tool::{OpenCalls, Outcome, ToolCall, ToolResult};
 use crate::basics::path;
@@ -62,6 +62,10 @@ pub struct ActionReader<'t> {
     commands_wanted: CommandsWanted,
     open_calls: OpenCalls<Attempt>,
     actions: Vec<Action>,
+    /// The committing commands that have not ended, by process, as places in `actions`. A commit hook can be slow.
+    running: FastMap<CallId, usize>,
+    /// The calls that wait for one of those, with its place.
+    polls: OpenCalls<usize>,
 }
 
 /// A call whose result has not come yet.
@@ -83,7 +87,14 @@ struct Sighting<'e> {
 
 impl<'t> ActionReader<'t> {
     pub fn new(edits_wanted: EditsWanted<'t>, commands_wanted: CommandsWanted) -> ActionReader<'t> {
-        ActionReader { edits_wanted, commands_wanted, open_calls: OpenCalls::default(), actions: Vec::new() }
+        ActionReader {
+            edits_wanted,
+            commands_wanted,
+            open_calls: OpenCalls::default(),
+            actions: Vec::new(),
+            running: FastMap::default(),
+            polls: OpenCalls::default(),
+        }
     }
 
     pub fn see(&mut self, holder: &dyn Event) {
@@ -97,7 +108,7 @@ impl<'t> ActionReader<'t> {
 
     /// Whether the next line must not be skipped.
     pub fn awaits_a_result(&self) -> bool {
-        !self.open_calls.is_empty()
+        !(self.open_calls.is_empty() && self.running.is_empty() && self.polls.is_empty())
     }
 
     /// The actions, in the order of their calls.
@@ -123,6 +134,11 @@ impl<'t> ActionReader<'t> {
     }
 
     fn open(&mut self, call: &dyn ToolCall, sighting: Sighting) {
+        if !self.running.is_empty()
+            && let Some(index) = call.awaited_process().and_then(|process| self.running.remove(&process))
+        {
+            self.polls.open(call, index);
+        }
         let edits = call.edits(self.edits_wanted);
         let command = match self.commands_wanted {
             CommandsWanted::None => None,
@@ -136,6 +152,9 @@ impl<'t> ActionReader<'t> {
     }
 
     fn close(&mut self, result: &dyn ToolResult, sighting: Sighting) {
+        if let Some(index) = self.polls.close(result) {
+            self.add_later_output(index, result, sighting.event.time());
+        }
         let Some(Attempt { pattern, edits, command }) = self.open_calls.close(result) else {
             // A result can record edits that its call gave no sign of.
             let edits = result.edits(Vec::new(), self.edits_wanted);
@@ -156,8 +175,20 @@ impl<'t> ActionReader<'t> {
                 recorded_commit: result.recorded_commit(),
             };
             if run.is_committing() || !run.announced_commits().is_empty() {
+                self.running.extend(result.running_process().map(|process| (process, self.actions.len())));
                 self.actions.push(Action { kind: ActionKind::Command(run), ..pattern });
             }
+        }
+    }
+
+    /// Adds what a slow command printed after its own result to the action at `index`.
+    fn add_later_output(&mut self, index: usize, result: &dyn ToolResult, time: Option<Time>) {
+        if let ActionKind::Command(run) = &mut self.actions[index].kind {
+            run.output.push('\n');
+            run.output.push_str(&result.output());
+            run.finished = time;
+            run.failed = result.is_error();
+            self.running.extend(result.running_process().map(|process| (process, index)));
         }
     }
 

@@ -64,7 +64,12 @@ impl ConversationBuilder {
         self.last_line = event.line();
         let thread = self.thread_of(event);
         let is_revealed = self.is_revealed(event);
+        self.note_turns_taken_back(event, thread);
         let mut parts = event.parts();
+        // A script is shown with its commands in it, so they get no entries of their own.
+        if !is_revealed && parts.first().is_some_and(is_command_of_a_script) {
+            return;
+        }
         // `doctor` refers to lines of every type, and those must be visible too.
         if is_revealed && parts.is_empty() && !queues_a_prompt(event) {
             parts.push(Part::Context(event.all_text()));
@@ -147,6 +152,14 @@ impl ConversationBuilder {
         }
     }
 
+    fn note_turns_taken_back(&mut self, event: &dyn Event, thread: usize) {
+        let Some(turns_before_last) = event.turns_taken_back().checked_sub(1) else { return };
+        let entries = &mut self.threads[thread];
+        let mut prompts = entries.iter().rev().filter(|entry| matches!(entry.body, Body::Input(InputKind::Prompt, _)));
+        let replaced = prompts.nth(turns_before_last).and_then(|prompt| prompt.time);
+        entries.push(Entry { line: event.line(), time: event.time(), body: Body::Rewind { replaced } });
+    }
+
     /// The entry that `part` makes, if it makes one.
     fn body_for(&mut self, part: Part, event: &dyn Event, thread: usize) -> Option<Body> {
         let is_revealed = self.is_revealed(event);
@@ -208,6 +221,10 @@ impl ConversationBuilder {
         complete(&mut call, result, event, is_revealed);
         Some(call)
     }
+}
+
+fn is_command_of_a_script(part: &Part) -> bool {
+    matches!(part, Part::Call(call) if call.is_step_of_a_script() && call.shell_command().is_some())
 }
 
 fn queues_a_prompt(event: &dyn Event) -> bool {

@@ -85,6 +85,11 @@ pub trait Event {
         None
     }
 
+    /// How many of the latest turns the person takes back with it.
+    fn turns_taken_back(&self) -> usize {
+        0
+    }
+
     /// Gives `visit` the subagent's event that this one repeats, with the call that started the subagent.
     /// Where the subagent's own file is missing, this is the only copy. It is false if there is no such event.
     fn visit_nested(&self, _visit: &mut dyn FnMut(&dyn Event, Option<CallId>)) -> bool {

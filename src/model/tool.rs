@@ -35,6 +35,16 @@ pub trait ToolCall {
     fn plan(&self) -> Option<Cow<'_, str>> {
         None
     }
+
+    /// Whether another call's script made it, and not the model.
+    fn is_step_of_a_script(&self) -> bool {
+        false
+    }
+
+    /// The [`ToolResult::running_process`] whose further output it asks for.
+    fn awaited_process(&self) -> Option<CallId> {
+        None
+    }
 }
 
 /// What came of a tool call.
@@ -68,6 +78,11 @@ pub trait ToolResult {
 
     /// The plan as the person accepted it, which may differ from the one proposed.
     fn accepted_plan(&self) -> Option<Cow<'_, str>> {
+        None
+    }
+
+    /// The id of the command's process, if that had not ended when the result was given.
+    fn running_process(&self) -> Option<CallId> {
         None
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::maskable;
-use crate::agent::{self, Names, RootSource};
+use crate::agent::{Names, RootSource};
 use crate::basics::path::{self, PathKey};
 use crate::model::Concern;
 use crate::store::{FileKey, RootKey, RootRequest, Run, Store, TypedReference};
@@ -15,7 +15,7 @@ use crate::store::{FileKey, RootKey, RootRequest, Run, Store, TypedReference};
 #[derive(Serialize)]
 pub struct RootsResponse {
     pub roots: Vec<RootSummary>,
-    /// What the default agent's own variable has to do with them.
+    /// What the own variable of the first root's agent has to do with them.
     #[serde(skip)]
     pub variable: VariableState,
 }
@@ -33,13 +33,14 @@ pub struct RootSummary {
     pub projects: usize,
     pub sessions: usize,
     pub bytes: u64,
+    pub agent: &'static str,
     #[serde(skip)]
     pub found_by: RootSource,
     #[serde(skip)]
     pub names: &'static Names,
 }
 
-maskable!(RootSummary { path } except { source, selected, archive, projects, sessions, bytes, found_by, names });
+maskable!(RootSummary { path } except { source, selected, archive, projects, sessions, bytes, agent, found_by, names });
 
 /// The state of the variable that tells an agent where its root is.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +90,7 @@ pub fn roots(store: &Store, run: &Run, request: &RootRequest) -> RootsResponse {
     store.load_headings(run, store.everything());
     let variable = if !request.heeds_variables() {
         VariableState::Ignored
-    } else if request.variable(agent::DEFAULT.names().root_variable).is_some() {
+    } else if store.roots().first().is_some_and(|root| request.variable(root.agent.names().root_variable).is_some()) {
         VariableState::Set
     } else {
         VariableState::Unset
@@ -149,6 +150,7 @@ fn summarise(store: &Store, run: &Run, key: RootKey) -> RootSummary {
         projects: projects.len(),
         sessions,
         bytes,
+        agent: root.agent.names().id,
         found_by: root.source,
         names: root.agent.names(),
     }

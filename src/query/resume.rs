@@ -89,8 +89,9 @@ fn default_root(session: &Session) -> PathBuf {
 
 fn launch(store: &Store, session: &Session, project: Option<&str>, root: &Path) -> Launch {
     let names = session.agent.names();
+    let mut agents_roots = store.roots().iter().filter(|other| other.agent.names() == names);
     let variable_points_elsewhere =
-        store.roots().iter().any(|other| other.source == RootSource::AgentVariable && other.path != root);
+        agents_roots.any(|other| other.source == RootSource::AgentVariable && other.path != root);
     let variable = if root != default_root(session) {
         Some(Variable { name: names.root_variable, value: Some(root.to_string_lossy().into_owned()) })
     } else if variable_points_elsewhere {

@@ -38,6 +38,8 @@ impl Work {
             match part {
                 Part::Input(kind, _) if kind.is_prompt() => self.add(event, event.identity(), Step::Prompt),
                 Part::Interrupt => self.add(event, event.identity(), Step::Interrupt),
+                // The script counts as the call. The rest of this event is the step's own result.
+                Part::Call(call) if call.is_step_of_a_script() => return,
                 Part::Call(call) => self.add(event, call.identity(), Step::Call(call.name().into())),
                 Part::Result(result) if result.is_error() => {
                     let is_refusal = matches!(result.outcome(), Outcome::Refused { .. });

@@ -52,7 +52,8 @@ pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
             copies.title = copies.title.take().or(found.title);
         }
     }
-    let short_ids = reference::short_ids(&by_id.keys().map(String::as_str).collect::<Vec<_>>());
+    let ids = by_id.iter().map(|(id, gathered)| (id.as_str(), gathered.agent.names().shortest_id));
+    let short_ids = reference::short_ids(&Vec::from_iter(ids));
     let mut sessions = Vec::with_capacity(by_id.len());
     for ((id, gathered), short_id) in by_id.into_iter().zip(short_ids) {
         let key = SessionKey::new(sessions.len());

@@ -29,15 +29,15 @@ pub use copies::Occurrence;
 pub use growth::{Change, FileWatch};
 pub use read::{StreamReport, read_stream};
 pub use reference::{Place, TypedReference};
-pub use roots::{Root, RootRequest};
+pub use roots::{AgentChoice, Root, RootRequest};
 pub use run::{Notice, Progress, Run};
 pub use scan::Scanned;
 pub use select::Selection;
 pub use session::{DiskFile, FileKey, LogFile, RootKey, Session, SessionKey, SessionSet};
 pub use span::End;
 
-use crate::agent::RootSource;
-use crate::basics::error::{Error, Result};
+use crate::agent::{self, RootSource};
+use crate::basics::error::{Error, ErrorKind, Result};
 use crate::basics::path;
 
 /// Some roots and the sessions in them. The keys that it hands out are valid only for this store.
@@ -68,9 +68,7 @@ impl Store {
         } else if name.contains(['/', '\\']) {
             return Err(Error::not_found(format!("{name}: no such file")));
         } else {
-            let store = Store::open(run, request)?;
-            let file = store[store.find_session(run, name)?].first_file().key;
-            (store, file)
+            Store::open_with_id(run, request, name)?
         };
         let file = match reference.file {
             Some(tag) => store[file.session].file_tagged(tag)?.key,
@@ -79,16 +77,32 @@ impl Store {
         Ok((store, Place { file, line: reference.line }))
     }
 
+    /// The usual store if that holds the session `id`. Naming another agent's session is as good as asking for that agent.
+    fn open_with_id(run: &Run, request: &RootRequest, id: &str) -> Result<(Store, FileKey)> {
+        let store = Store::open(run, request)?;
+        match store.find_session(run, id) {
+            Ok(session) => {
+                let file = store[session].first_file().key;
+                Ok((store, file))
+            }
+            Err(error) if error.kind == ErrorKind::NotFound && !request.unread_agents(store.roots()).is_empty() => {
+                Store::open_with_id(run, &request.with_agents(AgentChoice::All), id)
+            }
+            Err(error) => Err(error),
+        }
+    }
+
     /// The usual store if that holds the transcript at `named`, or else a store of that file alone.
     fn open_with_file(run: &Run, request: &RootRequest, named: &Path) -> Result<(Store, FileKey)> {
+        let agent = agent::of_file(named)
+            .map_err(|error| Error::system(format!("could not read {}", named.display()), error))?;
         // What is wrong with other logs is no concern of someone who named a file.
-        if let Ok(usual) = Store::open(&Run::default(), request)
+        if let Ok(usual) = Store::open(&Run::default(), &request.with_agents(AgentChoice::Only(agent)))
             && let Some(file) = usual.file_at(named)
         {
             return Ok((usual, file));
         }
         let real = path::resolve(named);
-        let agent = crate::agent::DEFAULT;
         let roots = Vec::from_iter(agent.root_holding(&real).map(|root| Root::new(agent, root, RootSource::Flag)));
         let session = inventory::lone_session(run, agent, named, !roots.is_empty())?;
         let file = session.first_file().key;

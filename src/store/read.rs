@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::{LogFile, Run, Store};
-use crate::agent::{Agent, Cursor, Next, Report};
+use crate::agent::{self, Agent, Cursor, Next, Report};
 use crate::basics::error::{Error, Result};
-use crate::basics::text;
+use crate::basics::{compressed, text};
 use crate::model::{Event, FastSet};
 
 impl Store {
@@ -87,13 +87,15 @@ pub fn read_stream(
     source: impl Read,
     mut visit: impl FnMut(&dyn Event),
 ) -> Result<StreamReport> {
-    let agent = crate::agent::DEFAULT;
+    let unreadable = |error| Error::system(format!("could not read {}", name.display()), error);
     let mut counted = Counted { source, bytes: 0, run };
-    let read = Cursor::new(agent).read(text::decoded(&mut counted), &mut |event| {
+    let content = compressed::unpacked(name, &mut counted).map_err(unreadable)?;
+    let (agent, text) = agent::of_text(text::decoded(content)).map_err(unreadable)?;
+    let read = Cursor::new(agent).read(text, &mut |event| {
         visit(event);
         Next::EveryLine
     });
-    let report = read.map_err(|error| Error::system(format!("could not read {}", name.display()), error))?;
+    let report = read.map_err(unreadable)?;
     run.note(name, &report);
     run.require_json_lines(name, &report)?;
     Ok(StreamReport { agent, report, bytes: counted.bytes })
@@ -102,11 +104,11 @@ pub fn read_stream(
 /// The text of the file at `path` as UTF-8, without its first `offset` bytes.
 fn open_text<'r>(run: &'r Run, path: &Path, offset: u64) -> io::Result<Box<dyn Read + 'r>> {
     let mut file = File::open(path)?;
-    if offset > 0 && is_plain_utf8(&mut file)? {
+    if offset > 0 && !compressed::is_compressed(path) && is_plain_utf8(&mut file)? {
         file.seek(SeekFrom::Start(offset))?;
         return Ok(Box::new(Counted { source: file, bytes: 0, run }));
     }
-    let mut text = text::decoded(Counted { source: file, bytes: 0, run });
+    let mut text = text::decoded(compressed::unpacked(path, Counted { source: file, bytes: 0, run })?);
     io::copy(&mut (&mut text).take(offset), &mut io::sink())?;
     Ok(Box::new(text))
 }

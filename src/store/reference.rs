@@ -10,7 +10,6 @@ use crate::basics::path;
 
 /// It stands for the id of the session that was last active.
 const LAST: &str = "last";
-const SHORTEST_ID: usize = 8;
 const CANDIDATES_LISTED: usize = 10;
 
 /// A file of a store, and perhaps one line of it.
@@ -55,13 +54,13 @@ fn typeable(id: &str) -> String {
     id.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '.'), "_")
 }
 
-/// The shortest start of each of `ids` that is typeable, long enough to recognise, and no other id's start.
-pub(super) fn short_ids(ids: &[&str]) -> Vec<String> {
-    let full: Vec<String> = ids.iter().map(|id| typeable(id)).collect();
+/// The shortest start of each id that is typeable, has the length given with it, and is no other id's start.
+pub(super) fn short_ids(ids: &[(&str, usize)]) -> Vec<String> {
+    let full: Vec<String> = ids.iter().map(|(id, _)| typeable(id)).collect();
     let mut in_order: Vec<usize> = (0..full.len()).collect();
     in_order.sort_unstable_by_key(|&index| &full[index]);
     // An id shares its longest start with a neighbour in sorted order.
-    let mut lengths = vec![SHORTEST_ID; full.len()];
+    let mut lengths: Vec<usize> = ids.iter().map(|(_, shortest)| *shortest).collect();
     for pair in in_order.windows(2) {
         let shared = full[pair[0]].chars().zip(full[pair[1]].chars()).take_while(|(a, b)| a == b).count();
         for &index in pair {
@@ -161,7 +160,7 @@ mod tests {
     #[test]
     fn short_ids_grow_until_they_differ() {
         let ids = ["0123456789-a", "0123456789-b", "ABCDEF0123", "my $(log)"];
-        assert_eq!(short_ids(&ids), ["0123456789-a", "0123456789-b", "abcdef01", "my___log"]);
+        assert_eq!(short_ids(&ids.map(|id| (id, 8))), ["0123456789-a", "0123456789-b", "abcdef01", "my___log"]);
     }
 
     #[test]

@@ -26,6 +26,11 @@ impl Root {
         Root { agent, is_archive: is_archive(&path), path, source }
     }
 
+    /// Whether it has the agent's folder of logs.
+    fn has_logs(&self) -> bool {
+        self.agent.root_at(&self.path).is_some()
+    }
+
     /// The root that `folder` stands for. A client that has written no log yet leaves no sign in its root.
     fn at(agent: &'static dyn Agent, folder: &Path, source: RootSource) -> Root {
         Root::new(agent, agent.root_at(folder).unwrap_or_else(|| path::resolve(folder)), source)
@@ -39,6 +44,31 @@ pub struct RootRequest {
     pub roots: Vec<PathBuf>,
     /// With `--home`, this stands for the home folder, and the variables are ignored.
     pub home: Option<PathBuf>,
+    pub agents: AgentChoice,
+}
+
+/// Whose logs are read.
+#[derive(Clone, Copy, Default)]
+pub enum AgentChoice {
+    /// The default agent's, any root that is named, and another agent's if there is nothing else.
+    #[default]
+    Unspoken,
+    Only(&'static dyn Agent),
+    All,
+}
+
+impl AgentChoice {
+    fn allows(self, agent: &dyn Agent) -> bool {
+        self.allowed().iter().any(|allowed| allowed.names() == agent.names())
+    }
+
+    /// The agents whose roots are read if they are named.
+    fn allowed(self) -> Vec<&'static dyn Agent> {
+        match self {
+            AgentChoice::Only(agent) => vec![agent],
+            AgentChoice::Unspoken | AgentChoice::All => agent::ALL.to_vec(),
+        }
+    }
 }
 
 /// The roots found so far, and the places tried.
@@ -56,6 +86,10 @@ impl RootRequest {
         }
     }
 
+    pub fn with_agents(&self, agents: AgentChoice) -> RootRequest {
+        RootRequest { agents, ..self.clone() }
+    }
+
     /// Whether the environment's variables have a say in where to look.
     pub fn heeds_variables(&self) -> bool {
         self.home.is_none() && self.roots.is_empty()
@@ -70,18 +104,36 @@ impl RootRequest {
     pub fn discover(&self, run: &Run) -> Result<Vec<Root>> {
         let mut search = RootSearch::default();
         for typed in &self.roots {
-            search.add(flagged(&path::expand(typed))?);
+            search.add(flagged(&path::expand(typed), self.agents)?);
         }
-        if self.roots.is_empty() {
-            self.look_for(agent::DEFAULT, run, &mut search)?;
+        let agents = self.agents.allowed();
+        for &agent in &agents {
+            let is_fallback = matches!(self.agents, AgentChoice::Unspoken) && agent::position(agent) > 0;
+            if self.roots.is_empty() && (!is_fallback || search.has_no_logs()) {
+                self.look_for(agent, run, &mut search)?;
+            }
         }
         if search.roots.is_empty() && !run.problems.failures().is_empty() {
             return Err(Error::new(ErrorKind::System, "there may be logs, but none of them could be read"));
         }
         if search.roots.is_empty() {
-            return Err(self.nothing_found(agent::DEFAULT, &search.tried));
+            return Err(self.nothing_found(&agents, &search.tried));
         }
         Ok(search.roots)
+    }
+
+    /// The agents that have logs which are not among `read`, only because nobody asked for them.
+    pub fn unread_agents(&self, read: &[Root]) -> Vec<&'static dyn Agent> {
+        if !matches!(self.agents, AgentChoice::Unspoken) {
+            return Vec::new();
+        }
+        let is_unread = |root: &Root| root.has_logs() && read.iter().all(|other| other.path != root.path);
+        let mut agents = agent::ALL[1..].to_vec();
+        agents.retain(|&agent| {
+            let found = self.with_agents(AgentChoice::Only(agent)).discover(&Run::default());
+            found.is_ok_and(|roots| roots.iter().any(is_unread))
+        });
+        agents
     }
 
     fn look_for(&self, agent: &'static dyn Agent, run: &Run, search: &mut RootSearch) -> Result<()> {
@@ -98,8 +150,10 @@ impl RootRequest {
             ));
         }
         for folder in env::split_paths(&self.variable(ROOTS_VARIABLE).unwrap_or_default()) {
-            if let Some(folder) = search.try_named(run, &folder, ROOTS_VARIABLE) {
-                search.add(Root::at(agent, &folder, RootSource::RootsVariable));
+            let Some(folder) = search.try_named(run, &folder, ROOTS_VARIABLE) else { continue };
+            let owner = owner_of(&folder).unwrap_or(agent::DEFAULT);
+            if self.agents.allows(owner) {
+                search.add(Root::at(owner, &folder, RootSource::RootsVariable));
             }
         }
         let folder = self.home()?;
@@ -112,9 +166,10 @@ impl RootRequest {
         Ok(())
     }
 
-    fn nothing_found(&self, agent: &dyn Agent, tried: &[String]) -> Error {
-        let names = agent.names();
-        let error = Error::not_found(format!("found no {} logs. Looked in:\n  {}", names.product, tried.join("\n  ")));
+    fn nothing_found(&self, agents: &[&dyn Agent], tried: &[String]) -> Error {
+        let products = Vec::from_iter(agents.iter().map(|agent| agent.names().product)).join(" or ");
+        let names = agents[0].names();
+        let error = Error::not_found(format!("found no {products} logs. Looked in:\n  {}", tried.join("\n  ")));
         if self.home.is_none() {
             return error.hint(format!("if the logs are elsewhere, set {} or pass --root DIR", names.root_variable));
         }
@@ -126,6 +181,10 @@ impl RootRequest {
 }
 
 impl RootSearch {
+    fn has_no_logs(&self) -> bool {
+        !self.roots.iter().any(Root::has_logs)
+    }
+
     fn add(&mut self, root: Root) {
         if self.roots.iter().all(|earlier| earlier.path != root.path) {
             log::debug!("root {}, found by {:?}", root.path.display(), root.source);
@@ -139,7 +198,10 @@ impl RootSearch {
             return None;
         }
         let folder = path::expand(entry);
-        self.tried.push(format!("{} (from {variable})", folder.display()));
+        let place = format!("{} (from {variable})", folder.display());
+        if !self.tried.contains(&place) {
+            self.tried.push(place);
+        }
         match is_readable_folder(&folder) {
             Ok(true) => return Some(folder),
             Ok(false) => run.problems.warn(format!("{variable} names {}, which is not a folder", folder.display())),
@@ -150,22 +212,28 @@ impl RootSearch {
 }
 
 /// The root that `--root` names.
-fn flagged(folder: &Path) -> Result<Root> {
+fn flagged(folder: &Path, agents: AgentChoice) -> Result<Root> {
     let flag = format!("--root {}", folder.display());
     if !is_readable_folder(folder).map_err(|error| Error::system(format!("{flag}: could not read it"), error))? {
         return Err(Error::not_found("no such folder").about(flag));
     }
-    for agent in agent::ALL {
-        if let Some(root) = agent.root_at(folder) {
-            return Ok(Root::new(agent, root, RootSource::Flag));
+    if let Some(owner) = owner_of(folder) {
+        if !agents.allows(owner) {
+            let error =
+                Error::bad_request(format!("it holds logs of {}, which were not asked for", owner.names().product));
+            return Err(error.about(flag).hint(format!("add --agent {}", owner.names().id)));
         }
+        return Ok(Root::at(owner, folder, RootSource::Flag));
     }
-    if is_archive(folder) {
-        return Ok(Root::at(agent::DEFAULT, folder, RootSource::Flag));
-    }
-    let names = agent::DEFAULT.names();
+    let names = agents.allowed()[0].names();
     let hint = format!("name what {} would, such as ~/{}, or use --home", names.root_variable, names.default_root);
     Err(Error::bad_request(format!("it has no `{}` folder", names.logs_folder)).about(flag).hint(hint))
+}
+
+/// The agent whose root, or whose folder of logs, `folder` is.
+fn owner_of(folder: &Path) -> Option<&'static dyn Agent> {
+    let owner = agent::ALL.into_iter().find(|agent| agent.root_at(folder).is_some());
+    owner.or_else(|| is_archive(folder).then_some(agent::DEFAULT))
 }
 
 /// It is false if there is no such folder, and an error if there may be one that cannot be entered.

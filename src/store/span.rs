@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use super::{LogFile, Run, Session, Store};
 use crate::agent::{Next, Topic, Want};
+use crate::basics::compressed::is_compressed;
 use crate::basics::time::Time;
 use crate::model::Event;
 
@@ -34,12 +35,12 @@ impl End {
 impl Store {
     /// The time of the session's first message.
     pub fn started(&self, run: &Run, session: &Session) -> Option<Time> {
-        let earliest = || timed_files(session).iter().filter_map(|file| self.start_of(run, file)).min();
+        let earliest = || timed_files(session).filter_map(|file| self.start_of(run, file)).min();
         *session.remembered.started.get_or_init(earliest)
     }
 
     pub fn end(&self, run: &Run, session: &Session) -> End {
-        let ends = timed_files(session).iter().map(|file| self.end_of(run, file));
+        let ends = timed_files(session).map(|file| self.end_of(run, file));
         *session.remembered.end.get_or_init(|| ends.max_by_key(|end| end.time).unwrap_or_default())
     }
 
@@ -56,7 +57,7 @@ impl Store {
 
     fn end_of(&self, run: &Run, file: &LogFile) -> End {
         let mut tail = FIRST_TAIL;
-        while tail < file.disk.bytes {
+        while tail < file.disk.bytes && !is_compressed(file.path()) {
             if let Ok(Some(end)) = self.end_in_tail(file, tail) {
                 return end;
             }
@@ -79,7 +80,7 @@ impl Store {
     }
 }
 
-/// A session's times are those of its main transcript. Only if that is gone do its subagents stand in.
-fn timed_files(session: &Session) -> &[LogFile] {
-    session.main().map_or(&session.files, std::slice::from_ref)
+/// A session's times are those of its main thread, in any version. Only if that is gone do its subagents stand in.
+fn timed_files(session: &Session) -> impl Iterator<Item = &LogFile> {
+    session.files.iter().filter(|file| file.subagent.is_none() || session.main().is_none())
 }

@@ -58,7 +58,7 @@ fn note_on_the_variable(response: &RootsResponse, screen: &Screen) -> String {
             screen.local_path(&root.path)
         );
     }
-    let names = agent::DEFAULT.names();
+    let names = response.roots.first().map_or(agent::DEFAULT.names(), |root| root.names);
     let variable = names.root_variable;
     match response.variable {
         VariableState::Ignored => format!("{variable} is ignored under --home and --root."),

@@ -11,8 +11,10 @@ use crate::query::Masked;
 use crate::query::sessions::{SessionRow, SessionsResponse};
 
 /// Scripts rely on this order, so a new column goes last.
-const CSV_COLUMNS: [&str; 12] =
-    ["id", "root", "path", "project", "branch", "title", "started", "ended", "bytes", "events", "prompts", "short_id"];
+const CSV_COLUMNS: [&str; 13] = [
+    "id", "root", "path", "project", "branch", "title", "started", "ended", "bytes", "events", "prompts", "short_id",
+    "agent",
+];
 /// A screen with fewer columns than this gets a leaner table.
 const WIDE_SCREEN: usize = 100;
 /// A project is not cut to fewer columns than this for the sake of a branch.

@@ -19,7 +19,10 @@ fn page(name: &str) -> String {
 }
 
 fn assert_current(path: &Path, current: &str) {
-    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always") {
+    // Other tests read the pages meanwhile, so one that is current is left alone.
+    if std::env::var("INSTA_UPDATE").is_ok_and(|update| update == "always")
+        && fs::read_to_string(path).unwrap() != current
+    {
         fs::write(path, current).unwrap();
     }
     assert_eq!(fs::read_to_string(path).unwrap(), current, "{} is out of date", path.display());

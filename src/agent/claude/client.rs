@@ -16,6 +16,7 @@ static NAMES: Names = Names {
     root_variable: "CLAUDE_CONFIG_DIR",
     default_root: ".claude",
     logs_folder: PROJECTS,
+    shortest_id: 8,
 };
 
 /// What Bedrock and Vertex put before a model's id, and the date, version and `[1m]` that can follow it.

@@ -30,7 +30,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Agent, Decoder, Format, FoundTranscript, Home, Layout, UsualRoot, Want};
 use crate::basics::problems::Problems;
-use crate::jsonl::Prefilter;
+use crate::jsonl::{Json, Prefilter};
 use crate::model::Event;
 
 /// Anthropic's Claude Code.
@@ -95,6 +95,14 @@ impl Format for Claude {
 
     fn is_record(&self, object: &str, before: &str) -> bool {
         kinds::is_record(object, before)
+    }
+
+    fn is_own_record(&self, json: &str) -> bool {
+        Json::parsed(json).get("sessionId").is_string()
+    }
+
+    fn shares_events_between_sessions(&self) -> bool {
+        true
     }
 
     fn describe_type(&self, name: &str) -> Option<&'static str> {

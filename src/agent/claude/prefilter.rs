@@ -11,17 +11,13 @@ use super::edit::{EDIT_TOOLS, SHELL_CHANGES};
 use super::kinds::{ASSISTANT, LABEL_TYPES, QUEUE_OPERATION, USER};
 use super::parts::OTHER_SOURCES;
 use super::tool::{ANSWER_KEYS, ANSWERED, PLAN_TOOLS, REFUSAL_START, SHELL_TOOLS, SUBAGENT_TOOLS};
-use crate::agent::{ToolTraffic, Topic, Want};
+use crate::agent::want::TrafficTest;
+use crate::agent::{Topic, Want};
 use crate::basics::text::byte_pattern;
 use crate::jsonl::{ESCAPED_ASCII, Prefilter};
 
 pub fn for_want(want: &Want) -> Prefilter {
-    let is_irrelevant = match want.tool_traffic() {
-        ToolTraffic::All => |_: &[u8]| false,
-        ToolTraffic::Calls => |line: &[u8]| ordinary_traffic(line) == Some(Traffic::Result),
-        ToolTraffic::None => |line: &[u8]| ordinary_traffic(line).is_some(),
-    };
-    Prefilter { sieve: want.needles(names_for).into_sieve(), is_irrelevant }
+    want.prefilter_with::<Traffic>(want.needles(names_for))
 }
 
 /// A line with `topic` holds one of these as a whole JSON string.
@@ -42,6 +38,16 @@ fn names_for(topic: Topic) -> Vec<&'static str> {
 enum Traffic {
     Call,
     Result,
+}
+
+impl TrafficTest for Traffic {
+    fn is_ordinary_result(line: &[u8]) -> bool {
+        ordinary_traffic(line) == Some(Traffic::Result)
+    }
+
+    fn is_ordinary_call_or_result(line: &[u8]) -> bool {
+        ordinary_traffic(line).is_some()
+    }
 }
 
 /// Anything that could make a line more than one ordinary call or result. Such a line has just one

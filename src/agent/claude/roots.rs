@@ -1,12 +1,11 @@
 //! Claude Code's config folders. Each is a root, with the logs in its `projects` folder.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::layout::PROJECTS;
-use crate::agent::{Home, RootSource, UsualRoot};
+use crate::agent::{Home, RootSource, UsualRoot, walk};
 use crate::basics::path;
 use crate::basics::problems::Problems;
 
@@ -20,7 +19,7 @@ pub fn usual(home: &Home, problems: &Problems) -> Vec<UsualRoot> {
     for folder in folders_of_other_apps(home) {
         candidates.push(UsualRoot { folder, source: RootSource::App });
     }
-    candidates.retain(|candidate| has_projects(&candidate.folder, problems));
+    candidates.retain(|candidate| walk::is_folder(&candidate.folder.join(PROJECTS), problems));
     candidates
 }
 
@@ -47,17 +46,6 @@ pub fn at(folder: &Path) -> Option<PathBuf> {
 pub fn holding(file: &Path) -> Option<PathBuf> {
     let projects = file.ancestors().nth(2)?;
     if projects.ends_with(PROJECTS) { at(projects) } else { None }
-}
-
-fn has_projects(folder: &Path, problems: &Problems) -> bool {
-    match folder.join(PROJECTS).metadata() {
-        Ok(projects) => projects.is_dir(),
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => false,
-        Err(error) => {
-            problems.could_not_read(folder, error);
-            false
-        }
-    }
 }
 
 /// The desktop app's Cowork mode gives the client a root for each task, and Xcode gives it one.

@@ -52,6 +52,11 @@ pub fn archive(run: &Run, request: &ArchiveRequest) -> Result<ArchiveResponse> {
         None => request.roots.home()?.join(format!("{}-archive", agent::DEFAULT.names().default_root)),
     });
     let mut live = request.roots.discover(run)?;
+    let products: Vec<&str> = live.iter().map(|root| root.agent.names().product).collect();
+    live.retain(|root| root.agent.cleanup().is_some());
+    if live.is_empty() {
+        return Err(Error::not_found(format!("there is nothing to archive: {} deletes no logs", products[0])));
+    }
     live.retain(|root| !root.is_archive);
     check_destination(&live, &folder)?;
     if live.is_empty() {

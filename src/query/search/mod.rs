@@ -65,9 +65,10 @@ pub struct Hit {
     pub branch: Option<String>,
     pub title: Option<String>,
     pub snippet: Excerpt,
+    pub agent: &'static str,
 }
 
-maskable!(Hit { session, reference, project, branch, title, snippet } except { role, time });
+maskable!(Hit { session, reference, project, branch, title, snippet } except { role, time, agent });
 
 /// One search of one store.
 struct Search<'a> {
@@ -139,6 +140,7 @@ impl Search<'_> {
         let session = &self.store[session];
         let heading = self.store.heading(self.run, session);
         Hit {
+            agent: session.agent.names().id,
             session: SessionName::of(session),
             reference: match finding.role {
                 Some(_) => Reference::to_line(self.store, finding.file, finding.line),

@@ -31,9 +31,10 @@ pub struct SessionRow {
     /// It leaves out the prompts that a fork copied from another session.
     pub prompts: u64,
     pub short_id: Reference,
+    pub agent: &'static str,
 }
 
-maskable!(SessionRow { id, root, path, project, branch, title, short_id } except { started, ended, bytes, events, prompts });
+maskable!(SessionRow { id, root, path, project, branch, title, short_id } except { started, ended, bytes, events, prompts, agent });
 
 /// What a read of all of a session's files gives.
 #[derive(Default)]
@@ -92,6 +93,7 @@ fn row(store: &Store, session: &Session, reading: Reading, prompts: u64) -> Sess
         events: reading.events,
         prompts,
         short_id: Reference::to_session(session),
+        agent: session.agent.names().id,
     }
 }
 
@@ -102,6 +104,9 @@ fn read_sessions(store: &Store, run: &Run, sessions: &[SessionKey]) -> Result<BT
         if let Some(of_first_file) = readings.get_mut(&session) {
             of_first_file.events += scanned.value.events;
             of_first_file.prompts.extend(scanned.value.prompts);
+            if scanned.file.subagent.is_none() {
+                of_first_file.row_facts.ended = of_first_file.row_facts.ended.max(scanned.value.row_facts.ended);
+            }
         } else {
             readings.insert(session, scanned.value);
         }
@@ -144,7 +149,8 @@ fn possible_originals(
         };
         store.started(run, session).is_some_and(|start| start.plus(-CLOCK_SLACK) <= *latest_prompt)
     };
-    let others: Vec<SessionKey> = store.everything().into_iter().filter(|key| !chosen.contains_key(key)).collect();
+    let mut others = store.everything();
+    others.retain(|key| !chosen.contains_key(key) && store[*key].agent.shares_events_between_sessions());
     store.filter(run, &others, |session| {
         has_untimed_prompt || named.contains(&session.id) || was_open_at_a_prompt(session)
     })

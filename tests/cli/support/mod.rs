@@ -1,4 +1,5 @@
 mod log;
+mod rollout;
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -8,6 +9,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub use log::{Log, id};
+pub use rollout::{Rollout, thread_id};
 
 pub const NOW: &str = "2026-07-07T03:00:00Z";
 
@@ -50,6 +52,8 @@ impl Sandbox {
         let mut command = Command::new(program);
         for name in [
             "CLAUDE_CONFIG_DIR",
+            "CODEX_HOME",
+            "CCLOG_AGENT",
             "CCLOG_ROOTS",
             "XDG_CONFIG_HOME",
             "CLICOLOR_FORCE",

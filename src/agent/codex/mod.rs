@@ -1,0 +1,65 @@
+//! OpenAI's Codex. No module outside this folder names one of its fields, tags, tools or folders.
+//!
+//! A transcript is called a rollout, and holds one thread. Most things are in it twice: as a
+//! `response_item`, which the model sees, and as an `event_msg`, which the screen shows. cclog takes the
+//! person's words from the second, and everything else from the first.
+//!
+//! | To change | Look in |
+//! |---|---|
+//! | Where the logs are | `layout` |
+//! | Which fields are read, and which types are known | `record`, `kinds`, `drift` |
+//! | What earlier lines say about later ones | `thread` |
+//! | Who said what | `parts`, `call`, `result`, and `prefilter` beside them |
+//! | Edits and prices | `patch`, `prices.json` |
+
+mod call;
+mod client;
+mod drift;
+mod event;
+mod kinds;
+mod layout;
+mod parts;
+mod patch;
+mod prefilter;
+mod record;
+mod result;
+mod step;
+mod thread;
+
+use super::{Agent, Decoder, Format, Want};
+use crate::jsonl::Prefilter;
+
+/// OpenAI's Codex, whose terminal, desktop and editor clients share one format.
+pub struct Codex;
+
+impl Agent for Codex {}
+
+impl Format for Codex {
+    fn decoder(&self, title: Option<&str>) -> Box<dyn Decoder> {
+        Box::new(event::CodexDecoder::new(title))
+    }
+
+    fn prefilter(&self, want: &Want) -> Prefilter {
+        prefilter::for_want(want)
+    }
+
+    fn is_record(&self, object: &str, _before: &str) -> bool {
+        kinds::is_record(object)
+    }
+
+    fn is_own_record(&self, json: &str) -> bool {
+        kinds::is_record(json) || kinds::is_of_the_bare_dialect(json)
+    }
+
+    /// A fork's copy has new times, so `thread` tells it by its place in the file, and it is nothing to the fork.
+    fn shares_events_between_sessions(&self) -> bool {
+        false
+    }
+
+    fn describe_type(&self, name: &str) -> Option<&'static str> {
+        kinds::describe_type(name)
+    }
+}
+
+#[cfg(test)]
+mod tests;

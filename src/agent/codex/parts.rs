@@ -1,0 +1,158 @@
+//! Who said and did what in each of Codex's events.
+
+use super::call::CallRecord;
+use super::event::CodexEvent;
+use super::kinds::RecordKind;
+use super::record::Payload;
+use super::result::OutputRecord;
+use super::step::{self, Step};
+use super::thread::Driver;
+use crate::jsonl::Json;
+use crate::model::{Author, InputKind, LateText, Part, PeerMessage, Plan, Task};
+
+/// An editor puts its context in front of this line, and the person's words after it.
+const REQUEST_HEADING: &str = "## My request for Codex:";
+/// The client writes these in the person's name when they accept a plan. The plan follows.
+const PLAN_PREFIXES: [&str; 2] = ["PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below"];
+const SHELL_COMMAND: &str = "<user_shell_command>";
+/// How the messages start that the client adds in the user's name. Any other is a copy of a prompt.
+const CONTEXT_PREFIXES: [&str; 9] = [
+    "<environment_context>",
+    "<user_instructions>",
+    "# AGENTS.md instructions",
+    "<subagent_notification>",
+    "<turn_aborted>",
+    "<recommended_plugins>",
+    "<skill>",
+    "<codex_internal_context",
+    "<external_",
+];
+
+pub fn of<'e>(event: &'e CodexEvent) -> Vec<Part<'e>> {
+    let payload = &event.record.payload;
+    match event.own_kind() {
+        RecordKind::Prompt => of_prompt(event),
+        RecordKind::Message => Vec::from_iter(of_message(payload)),
+        RecordKind::AgentMessage => vec![of_agent_message(payload)],
+        RecordKind::Reasoning => {
+            let text = [text_of(payload.summary), text_of(payload.content)].join("\n");
+            if text.trim().is_empty() { Vec::new() } else { vec![Part::Thinking(LateText::Decoded(text.into()))] }
+        }
+        // A search that runs on the API's side has no id, and no output follows it.
+        RecordKind::Call if !payload.call_id.is_string() => {
+            vec![Part::Call(Box::new(CallRecord::new(event))), Part::Result(Box::new(OutputRecord::new(event)))]
+        }
+        RecordKind::Call => vec![Part::Call(Box::new(CallRecord::new(event)))],
+        RecordKind::CallOutput => vec![Part::Result(Box::new(OutputRecord::new(event)))],
+        RecordKind::PatchEnd | RecordKind::CommandEnd if step::is_in_a_script(payload) => {
+            vec![Part::Call(Box::new(Step(event))), Part::Result(Box::new(Step(event)))]
+        }
+        RecordKind::TurnAborted if payload.reason.is("interrupted") => vec![Part::Interrupt],
+        RecordKind::Compacted => vec![Part::Compaction { is_automatic: false }],
+        _ => Vec::new(),
+    }
+}
+
+pub fn author(event: &CodexEvent) -> Option<Author> {
+    let payload = &event.record.payload;
+    match event.own_kind() {
+        RecordKind::Prompt => Some(match event.thread.driver {
+            Driver::ParentAgent => Author::ParentAgent,
+            Driver::Script => Author::Script,
+            Driver::Person if is_generated(&prompt_text(payload)) => Author::Client,
+            Driver::Person => Author::Human,
+        }),
+        RecordKind::Message if payload.role.is("user") && text_of(payload.content).starts_with(SHELL_COMMAND) => {
+            Some(Author::Command)
+        }
+        _ => None,
+    }
+}
+
+/// The text of a string, or of the blocks in a list.
+pub fn text_of(content: Json) -> String {
+    if let Some(text) = content.text() {
+        return text.into_owned();
+    }
+    let texts: Vec<_> = content.items().iter().filter_map(|block| block.get("text").text()).collect();
+    texts.join("\n")
+}
+
+fn prompt_text(payload: &Payload) -> String {
+    text_of(if payload.item.present { payload.item.content } else { payload.message }).trim().to_owned()
+}
+
+fn is_generated(prompt: &str) -> bool {
+    prompt.starts_with("<heartbeat>") || prompt == "Implement the plan." || accepted_plan(prompt).is_some()
+}
+
+fn accepted_plan(prompt: &str) -> Option<&str> {
+    if !PLAN_PREFIXES.iter().any(|prefix| prompt.starts_with(prefix)) {
+        return None;
+    }
+    Some(prompt.split_once('\n').map_or("", |(_introduction, plan)| plan.trim()))
+}
+
+fn of_prompt(event: &CodexEvent) -> Vec<Part<'static>> {
+    let payload = &event.record.payload;
+    let text = prompt_text(payload);
+    let kind = match event.thread.driver {
+        Driver::ParentAgent => return vec![Part::Task(Task { text, is_probe: false })],
+        Driver::Script => InputKind::Scripted,
+        Driver::Person if is_generated(&text) => {
+            return match accepted_plan(&text) {
+                Some(plan) => vec![Part::Plan(Plan { text: plan.to_owned(), drawn_up_in: None })],
+                None => vec![Part::Context(text)],
+            };
+        }
+        Driver::Person if event.thread.prompts_in_turn > Some(1) => InputKind::MidTurn,
+        Driver::Person => InputKind::Prompt,
+    };
+    let mut parts = match text.split_once(REQUEST_HEADING) {
+        Some((context, words)) => {
+            vec![Part::Context(context.trim().to_owned()), Part::Input(kind, words.trim().to_owned())]
+        }
+        None => vec![Part::Input(kind, text)],
+    };
+    parts.extend((0..attached_images(payload)).map(|_| Part::Media("image".into())));
+    parts
+}
+
+fn attached_images(payload: &Payload) -> usize {
+    let is_image = |block: &&Json| block.get("type").text().is_some_and(|kind| kind.ends_with("image"));
+    payload.images.items().len()
+        + payload.local_images.items().len()
+        + payload.item.content.items().iter().filter(is_image).count()
+}
+
+fn of_message(payload: &Payload) -> Option<Part<'static>> {
+    if payload.role.is("assistant") {
+        return Some(Part::Reply(LateText::Decoded(text_of(payload.content).into())));
+    }
+    if !payload.role.is("user") {
+        return None;
+    }
+    let text = text_of(payload.content);
+    if let Some(report) = text.strip_prefix(SHELL_COMMAND) {
+        let command = report.split_once("<command>").map_or(report, |(_, rest)| rest).split("</command>").next()?;
+        Some(Part::Input(InputKind::ShellCommand, command.trim().to_owned()))
+    } else if CONTEXT_PREFIXES.iter().any(|prefix| text.starts_with(prefix)) {
+        Some(Part::Context(text))
+    } else {
+        None
+    }
+}
+
+/// Such a message has a few lines of header. Its body is often encrypted, and then only the header can be read.
+fn of_agent_message(payload: &Payload) -> Part<'static> {
+    let text = text_of(payload.content);
+    let (header, body) =
+        text.split_once("\nPayload:").map_or(("", text.trim()), |(header, body)| (header, body.trim()));
+    if header.starts_with("Message Type: NEW_TASK") {
+        Part::Task(Task { text: if body.is_empty() { header } else { body }.to_owned(), is_probe: false })
+    } else if body.is_empty() {
+        Part::Context(text)
+    } else {
+        Part::PeerMessage(PeerMessage { body: body.to_owned(), text })
+    }
+}
