@@ -3,9 +3,7 @@
 mod browser;
 mod cli;
 
-use clap::Parser;
-
 fn main() {
     // A status on Windows can be larger than the one byte that `ExitCode` holds.
-    std::process::exit(cli::Cli::parse().run().code());
+    std::process::exit(cli::Cli::from_arguments().run().code());
 }

@@ -1,7 +1,7 @@
 //! `cclog man`
 
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_mangen::roff::{Roff, roman};
 
 use super::{App, Cli, Command, Status};
@@ -16,7 +16,7 @@ pub struct Man {}
 impl Command for Man {
     /// One page, with each command's help as a section of it.
     fn run(&self, app: &App) -> Result<Status> {
-        let mut cli = Cli::command().disable_help_subcommand(true).term_width(72);
+        let mut cli = Cli::definition().disable_help_subcommand(true).term_width(72);
         cli.build();
         let (mut page, top) = (Vec::new(), clap_mangen::Man::new(cli.clone()));
         top.render_title(&mut page)?;

@@ -24,6 +24,7 @@ mod why;
 // What the commands share.
 mod app;
 mod args;
+mod help;
 pub mod output;
 mod terminal;
 
@@ -31,7 +32,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use cclog::store::Run;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use app::App;
 use args::{GlobalArgs, RootArgs};
@@ -70,7 +71,7 @@ trait Command {
     fn run(&self, app: &App) -> Result<Status>;
 }
 
-/// Search, read and explain the transcripts that Claude Code and Codex leave on disk
+/// Search, read and explain the transcripts of Claude Code and Codex
 #[derive(Parser)]
 #[command(
     name = "cclog",
@@ -80,7 +81,8 @@ trait Command {
     after_help = "\
 Examples:
   cclog                            The latest 20 sessions
-  cclog search login cookie        Find what you asked
+  cclog find login cookie bug      Which session was it? Words may be a bit off
+  cclog search SameSite=Lax        Where exactly did I write this?
   cclog show 8a0a41c7:12           Read the turn that a hit refers to
   cclog why src/auth.ts:42         The reason behind a line
 
@@ -99,15 +101,15 @@ pub struct Cli {
 enum Commands {
     /// List sessions, last active first
     Sessions(WithRoots<sessions::Sessions>),
-    /// Find what you wrote, or any other text, in all sessions
+    /// List every place that has these exact words
     Search(WithRoots<search::Search>),
     /// Read a session or one turn, or export it
     Show(WithRoots<show::Show>),
     /// Start the agent again on a session, in its folder
     Resume(WithRoots<resume::Resume>),
-    /// Tell the request and the reason behind a file, a line or a commit
+    /// Tell the reason behind a file, a line or a commit
     Why(WithRoots<why::Why>),
-    /// Find the session that you half remember
+    /// Rank sessions by words that you half remember
     Find(WithRoots<find::Find>),
     /// Look through sessions full screen, as you type
     Browse(WithRoots<browse::Browse>),
@@ -125,7 +127,7 @@ enum Commands {
     Types(WithRoots<types::Types>),
     /// Show where the logs are: all, a project's, or one session's
     Locate(WithRoots<locate::Locate>),
-    /// Report damage, format changes, logs about to be deleted, and secrets
+    /// Report damage, format changes, expiring logs and secrets
     Doctor(WithRoots<doctor::Doctor>),
     /// Copy the logs to where the cleanup will not delete them
     Archive(WithRoots<archive::Archive>),
@@ -184,6 +186,16 @@ impl Commands {
 }
 
 impl Cli {
+    /// The command line as clap knows it, with the help that the user sees.
+    pub fn definition() -> clap::Command {
+        help::with_groups(Cli::command())
+    }
+
+    /// Reads the program's arguments. It exits after `--help`, and after a message about a bad one.
+    pub fn from_arguments() -> Cli {
+        Cli::from_arg_matches(&Cli::definition().get_matches()).unwrap_or_else(|error| error.exit())
+    }
+
     /// Runs the command, and then tells the user whatever went wrong on the way.
     pub fn run(&self) -> Status {
         let latest = sessions::Sessions::latest();

@@ -71,9 +71,9 @@ fn every_command_has_examples_and_all_its_flags_are_documented() {
         (Sandbox::new(), pages().iter().map(|path| fs::read_to_string(path).unwrap()).collect::<String>());
     let (manual, flag) = (sandbox.text(&["man"]), Regex::new("--[a-z-]+").unwrap());
     let overview = sandbox.text(&["--help"]);
-    let listed = overview.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let commands: Vec<&str> =
-        listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help").collect();
+    let listed = Regex::new("(?m)^  ([a-z]+)  +[A-Z]").unwrap();
+    let commands = listed.captures_iter(overview.split("Options:").next().unwrap());
+    let commands: Vec<&str> = commands.map(|found| found.get(1).unwrap().as_str()).collect();
     assert!(commands.len() >= 12);
     for command in commands {
         let help = sandbox.text(&[command, "--help"]);
