@@ -122,6 +122,11 @@ impl<'a> Json<'a> {
         if !self.0.starts_with(|c: char| c.is_ascii_digit()) {
             return None;
         }
+        // Nearly every count is a few plain digits, which need no parser.
+        let digits = self.0.bytes().take_while(u8::is_ascii_digit).count();
+        if digits < 10 && !self.0[digits..].starts_with(['.', 'e', 'E']) {
+            return self.0[..digits].parse().ok();
+        }
         let number = f64::deserialize(&mut self.deserializer()).ok()?;
         if number < LARGEST_COUNT && number.fract() == 0.0 { Some(number as u64) } else { None }
     }
