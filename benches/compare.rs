@@ -1,6 +1,8 @@
-//! Runs cclog beside ripgrep and ccusage on one config root: `cargo bench -- ROOT [ROUNDS]`.
+//! Runs cclog beside ripgrep and ccusage on one root: `cargo bench -- ROOT [ROUNDS [SOURCE_FILE]]`.
 //!
-//! `rg` and `ccusage` are taken from `PATH`, or from `RG` and `CCUSAGE`. One that is missing is left out.
+//! Each program is taken from the variable with its name in capitals, or else from `PATH`. One that is
+//! missing is left out. `CCLOG_BEFORE` names an earlier build to compare with.
+//! With a source file that the root's sessions wrote, `why` and `blame` are timed on it.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -12,60 +14,89 @@ use comfy_table::{Table, presets};
 use wait4::Wait4;
 
 const ABSENT: &str = "quokkafruit";
-const CCUSAGE: &str = "ccusage claude monthly --offline";
+const STATS: &str = "cclog stats";
+const DEFAULT_ROUNDS: usize = 15;
 
+/// The logs that every program reads, and an empty home folder, so that none reads any others.
+struct Setting {
+    root: PathBuf,
+    /// The agent whose root it is, as ccusage names it.
+    agent: &'static str,
+    root_variable: &'static str,
+    home: tempfile::TempDir,
+}
+
+/// One command, and its measurements so far.
+#[derive(Default)]
 struct Case {
     /// The command line, less the root.
     name: String,
-    /// The case to compare it with.
+    /// The name of the case to compare it with.
     peer: Option<String>,
     times: Vec<Duration>,
     peak_bytes: u64,
 }
 
-fn cases() -> Vec<Case> {
+impl Setting {
+    fn new(root: &Path) -> Result<Setting> {
+        let is_claudes = root.join("projects").is_dir();
+        ensure!(is_claudes || root.join("sessions").is_dir(), "{} is no root of logs", root.display());
+        let (agent, root_variable) = if is_claudes { ("claude", "CLAUDE_CONFIG_DIR") } else { ("codex", "CODEX_HOME") };
+        Ok(Setting { root: std::path::absolute(root)?, agent, root_variable, home: tempfile::tempdir()? })
+    }
+}
+
+fn cases(setting: &Setting, source_file: Option<&str>) -> Vec<Case> {
+    let ccusage = format!("ccusage {} monthly --offline", setting.agent);
     let [rg_absent, rg_error] = [ABSENT, "error"].map(|word| format!("rg -c -i -F {word}"));
-    let case = |name: &str, peer: Option<&str>| Case {
-        name: name.into(),
-        peer: peer.map(String::from),
-        times: Vec::new(),
-        peak_bytes: 0,
-    };
-    vec![
-        case(CCUSAGE, None),
-        case("cclog stats", Some(CCUSAGE)),
-        case("cclog usage", Some(CCUSAGE)),
-        case(&rg_absent, None),
-        case("cclog sessions --recent 10", Some(&rg_absent)),
-        case(&format!("cclog search {ABSENT}"), Some(&rg_absent)),
-        case(&rg_error, None),
-        case("cclog search error", Some(&rg_error)),
-    ]
+    let mut cases = Vec::from([&ccusage, &rg_absent, &rg_error].map(|name| Case::new(name, None)));
+    for (arguments, peer) in [
+        ("stats", &ccusage),
+        ("usage", &ccusage),
+        ("sessions --recent 10", &rg_absent),
+        (&format!("search {ABSENT}"), &rg_absent),
+        ("search error", &rg_error),
+    ] {
+        let name = format!("cclog {arguments}");
+        cases.push(Case::new(&name, Some(peer)));
+        if env::var_os("CCLOG_BEFORE").is_some() {
+            cases.push(Case::new(&format!("cclog_before {arguments}"), Some(&name)));
+        }
+    }
+    for arguments in ["find fix failing test", "journal --since 2000-01-01", "doctor", "why SKILL.md"] {
+        cases.push(Case::new(&format!("cclog {arguments}"), Some(STATS)));
+    }
+    if let Some(file) = source_file {
+        cases.push(Case::new(&format!("cclog why {file}:30"), Some(STATS)));
+        cases.push(Case::new(&format!("cclog blame {file}"), Some(STATS)));
+    }
+    cases
 }
 
 impl Case {
-    fn command(&self, root: &Path, home: &Path) -> Command {
+    fn new(name: &str, peer: Option<&str>) -> Case {
+        Case { name: name.into(), peer: peer.map(String::from), ..Case::default() }
+    }
+
+    fn command(&self, setting: &Setting) -> Command {
         let (program, arguments) = self.name.split_once(' ').unwrap_or_default();
-        let mut command = Command::new(match program {
-            "cclog" => env!("CARGO_BIN_EXE_cclog").into(),
-            peer => env::var_os(peer.to_uppercase()).unwrap_or(peer.into()),
-        });
+        let usual = if program == "cclog" { env!("CARGO_BIN_EXE_cclog") } else { program };
+        let mut command = Command::new(env::var_os(program.to_uppercase()).unwrap_or(usual.into()));
         command.args(arguments.split(' '));
         match program {
-            "cclog" => command.arg("--root").arg(root),
-            "rg" => command.args(["--no-ignore", "--no-config"]).arg(root.join("projects")),
-            _ => command.env("CLAUDE_CONFIG_DIR", root),
+            "rg" => command.args(["--no-ignore", "--no-config"]).arg(&setting.root),
+            "ccusage" => command.env(setting.root_variable, &setting.root),
+            _ => command.arg("--root").arg(&setting.root),
         };
-        // An empty home, so that every program reads this root and no other.
-        command.env("HOME", home).env("USERPROFILE", home).env_remove("XDG_CONFIG_HOME");
+        command.env("HOME", setting.home.path()).env("USERPROFILE", setting.home.path()).env_remove("XDG_CONFIG_HOME");
         // Not the null device: ripgrep sees that, and stops at the first match.
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
         command
     }
 
-    fn run(&mut self, root: &Path, home: &Path) -> Result<()> {
+    fn run(&mut self, setting: &Setting) -> Result<()> {
         let start = Instant::now();
-        let mut child = self.command(root, home).spawn()?;
+        let mut child = self.command(setting).spawn()?;
         std::io::copy(&mut child.stdout.take().context("no output")?, &mut std::io::sink())?;
         let finished = child.wait4()?;
         ensure!(matches!(finished.status.code(), Some(0 | 1)), "{}", finished.status);
@@ -80,36 +111,46 @@ impl Case {
         times.sort();
         times[times.len() / 2].as_secs_f64()
     }
+
+    fn against(&self, peer: &Case) -> String {
+        let ratio = self.median_seconds() / peer.median_seconds();
+        if peer.name.starts_with("ccusage") {
+            return format!("{:.1}x as fast as ccusage", 1.0 / ratio);
+        }
+        format!("{ratio:.2}x the time of `{}`", peer.name)
+    }
+}
+
+fn table(cases: &[Case]) -> Table {
+    let mut table = Table::new();
+    table.load_style(presets::ASCII_MARKDOWN).set_header(["Command", "Median", "Against its peer", "Peak memory"]);
+    for case in cases {
+        let peer = cases.iter().find(|peer| Some(&peer.name) == case.peer.as_ref());
+        table.add_row([
+            format!("`{}`", case.name),
+            format!("{:.0} ms", case.median_seconds() * 1e3),
+            peer.map(|peer| case.against(peer)).unwrap_or_default(),
+            format!("{} MiB", case.peak_bytes >> 20),
+        ]);
+    }
+    table
 }
 
 fn main() -> Result<()> {
     let mut arguments = env::args().skip(1).filter(|argument| !argument.starts_with("--"));
-    let Some(root) = arguments.next().map(PathBuf::from) else {
-        println!("usage: cargo bench -- CONFIG_ROOT [ROUNDS]");
+    let Some(root) = arguments.next() else {
+        println!("usage: cargo bench -- ROOT [ROUNDS [SOURCE_FILE]]");
         return Ok(());
     };
-    ensure!(root.join("projects").is_dir(), "{} has no `projects` folder", root.display());
-    let rounds: usize = arguments.next().map_or(Ok(15), |rounds| rounds.parse())?;
-    let (home, mut cases) = (tempfile::tempdir()?, cases());
+    let setting = Setting::new(Path::new(&root))?;
+    let rounds: usize = arguments.next().map_or(Ok(DEFAULT_ROUNDS), |rounds| rounds.parse())?;
+    let mut cases = cases(&setting, arguments.next().as_deref());
     // In turn, so that a busy moment slows all of them alike.
     for _ in 0..=rounds.max(1) {
         cases.retain_mut(|case| {
-            case.run(&root, home.path()).inspect_err(|error| eprintln!("left out `{}`: {error}", case.name)).is_ok()
+            case.run(&setting).inspect_err(|error| eprintln!("left out `{}`: {error}", case.name)).is_ok()
         });
     }
-
-    let mut table = Table::new();
-    table.load_style(presets::ASCII_MARKDOWN).set_header(["Command", "Median", "Against its peer", "Peak memory"]);
-    for case in &cases {
-        let peer = cases.iter().find(|peer| Some(&peer.name) == case.peer.as_ref());
-        let ratio = peer.map(|peer| match case.median_seconds() / peer.median_seconds() {
-            ratio if peer.name == CCUSAGE => format!("{:.1}x as fast", 1.0 / ratio),
-            ratio => format!("{ratio:.2}x the time"),
-        });
-        let (time, memory) =
-            (format!("{:.0} ms", case.median_seconds() * 1e3), format!("{} MiB", case.peak_bytes >> 20));
-        table.add_row([format!("`{}`", case.name), time, ratio.unwrap_or_default(), memory]);
-    }
-    println!("{table}");
+    println!("{}", table(&cases));
     Ok(())
 }
