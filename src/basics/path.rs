@@ -43,6 +43,14 @@ impl PathKey {
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
+    /// Whether it lies in one of the usual folders for temporary files, or starts with a variable that names one.
+    pub fn is_temporary(&self) -> bool {
+        let path = self.as_str().to_lowercase() + "/";
+        let folders = ["/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/"];
+        let variables = ["$tmp", "${tmp", "$temp", "$env:temp"];
+        folders.iter().chain(&variables).any(|start| path.starts_with(start)) || path.contains("/appdata/local/temp/")
+    }
+
     /// What precedes `tail`, if the path ends with those whole components.
     pub fn strip_tail(&self, tail: &PathKey) -> Option<PathKey> {
         let tail = if is_windows(&self.0) { tail.0.to_lowercase() } else { tail.0.clone() };

@@ -103,11 +103,6 @@ impl dyn Event + '_ {
         self.source().len() as u64 + 1
     }
 
-    /// Whether the record has `ascii` anywhere.
-    pub fn mentions(&self, ascii: &str) -> bool {
-        self.source().contains(ascii) || (self.source().contains("\\u00") && self.all_text().contains(ascii))
-    }
-
     /// Every string in the record, known field or not, each on a line after its key.
     pub fn all_text(&self) -> String {
         Json::parsed(self.source()).pairs_as_lines()

@@ -26,7 +26,8 @@ fn answers(bytes: impl AsRef<[u8]>) -> Vec<String> {
     let sandbox = Sandbox::new();
     write(&log().path(&sandbox.root), bytes);
     let incidental =
-        regex::Regex::new(r#""(root|path|bytes|ref|mean|median|max)":("[^"]*"|\d+)|"type_bytes":\{[^}]*\}"#).unwrap();
+        regex::Regex::new(r#""(root|path|bytes|ref|turn|mean|median|max)":("[^"]*"|\d+)|"type_bytes":\{[^}]*\}"#)
+            .unwrap();
     let answer = |args: &[&str]| {
         let output = run(sandbox.command(args).arg("--json")).expect(0);
         incidental.replace_all(&output.json().to_string(), "").into_owned() + &output.err

@@ -147,13 +147,3 @@ impl Surroundings {
         self.has_made_a_repository && PathKey::new(folder).is_temporary()
     }
 }
-
-impl PathKey {
-    /// Whether it lies in one of the usual folders for temporary files, or starts with a variable that names one.
-    pub fn is_temporary(&self) -> bool {
-        let path = self.as_str().to_lowercase() + "/";
-        let folders = ["/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/", "/private/var/folders/"];
-        let variables = ["$tmp", "${tmp", "$temp", "$env:temp"];
-        folders.iter().chain(&variables).any(|start| path.starts_with(start)) || path.contains("/appdata/local/temp/")
-    }
-}
