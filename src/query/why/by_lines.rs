@@ -98,6 +98,9 @@ fn topic_of(lines: &Lines, versions: &[Vec<Version>]) -> Topic {
     for line in lines.all[lines.wanted.clone()].iter().chain(comment) {
         topic.add_code(line);
     }
+    if let Some(name) = code::enclosing_function(&lines.all, lines.wanted.start) {
+        topic.add_setting(name);
+    }
     for line in above.iter().rev().take(SETTING_LINES).chain(below.iter().take(SETTING_LINES)) {
         topic.add_setting(line);
     }

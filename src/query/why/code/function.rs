@@ -4,6 +4,7 @@
 //! unless an attribute says otherwise. This is the same rule, but no attribute changes it, and it also finds methods.
 
 use std::ops::RangeInclusive;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -32,6 +33,22 @@ pub fn lines_of_function(lines: &[String], name: &str) -> Option<RangeInclusive<
         last -= 1;
     }
     Some(first + 1..=last + 1)
+}
+
+/// The name of the function that the line at `index` is in, where a keyword such as `fn` or `def` defines it.
+pub fn enclosing_function(lines: &[String], index: usize) -> Option<&str> {
+    static DEFINITION: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?-u:\b)(?:def|fn|fun|func|function) +(?:\([^)]*\) *)?([0-9A-Za-z_]+)"));
+    let mut depth = indentation(lines.get(index)?);
+    for line in lines[..index].iter().rev().filter(|line| starts_with_a_name(line)) {
+        if indentation(line) < depth {
+            if let Some(found) = DEFINITION.captures(line) {
+                return found.get(1).map(|name| name.as_str());
+            }
+            depth = indentation(line);
+        }
+    }
+    None
 }
 
 /// The index of the line that defines `name`. The surest signs are tried first.
@@ -93,6 +110,13 @@ mod tests {
         assert_eq!(find(source, "send"), Some(5..=7));
         assert_eq!(find(source, "sendA"), Some(1..=3));
         assert_eq!(find(source, "post"), None);
+    }
+
+    #[test]
+    fn a_line_is_in_the_nearest_function_that_stands_further_out() {
+        let lines = ["def open():", "    def inner():", "        pass", "    if late:", "        close()", "x = 1"]
+            .map(String::from);
+        assert_eq!([2, 4, 5].map(|index| enclosing_function(&lines, index)), [Some("inner"), Some("open"), None]);
     }
 
     #[test]

@@ -9,7 +9,7 @@ mod rewrapping;
 
 pub use edit_index::{EditIndex, count_pieces};
 pub use edit_lines::{EditLines, hunks_of};
-pub use function::lines_of_function;
+pub use function::{enclosing_function, lines_of_function};
 pub use generated::is_generated;
 pub use replacement::{Change, Replacement, replacements};
 

@@ -9,6 +9,7 @@ use super::explanation;
 use super::passages::Passage;
 use super::ranking::{self, Candidate, Ranked};
 use super::topic::Topic;
+use super::wording::Purpose;
 use crate::query::why::response::{Quote, Speaker};
 use crate::query::why::work::Origin;
 
@@ -48,13 +49,36 @@ struct Source {
 pub fn reasons(dialogues: &Dialogues, anchors: &[Anchor], topic: &Topic) -> Vec<Quote> {
     let pulls = pulls_by_thread(dialogues, anchors);
     let mut ranked = ranking::rank(pulls.values().flat_map(|pulls| candidates(pulls)).collect(), topic);
-    ranked.retain(|Ranked { candidate, .. }| {
+    let led_to_an_edit = |candidate: &Candidate<Source>| {
         let Source { thread, position } = candidate.source;
-        let led_to_an_edit = || pulls[&thread].iter().any(|pull| pull.follows_from(position, candidate.passage));
-        topic.is_touched_by(candidate.passage) || led_to_an_edit()
-    });
-    let quote = |candidate: &Candidate<Source>| candidate.quote(dialogues.store, candidate.source.thread.file);
-    best_few(&ranked).into_iter().map(quote).collect()
+        pulls[&thread].iter().any(|pull| pull.follows_from(position, candidate.passage))
+    };
+    ranked.retain(|Ranked { candidate, .. }| topic.is_touched_by(candidate.passage) || led_to_an_edit(candidate));
+    let mut chosen = best_few(&ranked);
+
+    // A line like `repo = open()` has no reason of its own, and what shares a word with it is mostly about
+    // something else. Then the best answer is what the work as a whole was for.
+    let is_loose = |best: &&Candidate<Source>| !topic.is_quoted_by(best.passage) && !led_to_an_edit(best);
+    if chosen.first().is_some_and(is_loose)
+        && let Some(goal) = anchors.first().and_then(|anchor| goal_of(dialogues.main_scene(anchor.origin), &ranked))
+    {
+        chosen.retain(|other| !repeats(other.passage, goal.passage));
+        chosen.insert(0, goal);
+        chosen.truncate(MOST_REASONS);
+    }
+    chosen.into_iter().map(|candidate| candidate.quote(dialogues.store, candidate.source.thread.file)).collect()
+}
+
+/// The best passage of the request at `scene`, or the motive of the plan that stands for the request.
+fn goal_of<'r, 'd>(scene: Scene, ranked: &'r [Ranked<'d, Source>]) -> Option<&'r Candidate<'d, Source>> {
+    /// A request with fewer terms, such as "fix the rest", tells nothing.
+    const FEWEST_TERMS: usize = 6;
+    let request = scene.request()?;
+    let is_goal = |candidate: &&Candidate<Source>| {
+        let states_it = request.speaker() == Speaker::Human || candidate.passage.purpose == Purpose::Motive;
+        std::ptr::eq(candidate.remark, request) && states_it && candidate.passage.terms.len() >= FEWEST_TERMS
+    };
+    ranked.iter().map(|ranked| &ranked.candidate).find(is_goal)
 }
 
 /// Every passage of the one thread that `pulls` are in, as near as its nearest pull makes it.

@@ -72,6 +72,13 @@ impl Topic {
         self.is_in_code(term) || self.setting_terms.contains(term)
     }
 
+    /// Whether `passage` has a name from the code, or several of its words.
+    pub(super) fn is_quoted_by(&self, passage: &Passage) -> bool {
+        const SEVERAL: usize = 3;
+        let shared: Vec<&String> = passage.terms.iter().filter(|term| self.is_in_code(term)).collect();
+        shared.len() >= SEVERAL || shared.iter().any(|term| term.starts_with(NAME_MARK))
+    }
+
     /// Whether `passage` has a word of the code, or several of its setting.
     pub(super) fn is_touched_by(&self, passage: &Passage) -> bool {
         const SEVERAL: usize = 3;

@@ -139,3 +139,12 @@ fn the_example_that_opens_the_manual_is_real_output() {
     let manual = std::fs::read_to_string(project_folder().join("docs/why.md")).unwrap();
     assert!(manual.contains(&format!("```text\n$ cclog why src/pay.py:2\n{page}```")), "{page}");
 }
+
+#[test]
+fn the_request_comes_before_a_passage_that_shares_only_a_word_with_the_line() {
+    let shop = Shop::new();
+    let request = "Weekend payments vanish whenever our bank closes idle connections";
+    let aside = "The problem is the order of the menu, because it would hide the logo, so it must change.";
+    shop.change(shop.log(1).user("look at the page").reply(aside).user(request), BASE, &format!("{BASE}{RETRY}"));
+    assert_eq!(shop.why(&["src/pay.py:2"]).json()["reasons"][0]["text"], request);
+}
