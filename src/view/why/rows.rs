@@ -1,7 +1,7 @@
 //! The rows that answers of `why` are made of: who speaks, and then their words.
 
 use crate::basics::text;
-use crate::query::why::{Quote, Speaker, shortened};
+use crate::query::why::{Quote, Speaker, shortened, without_bold};
 use crate::view::{Line, Screen, Style, Text};
 
 /// The columns before the words of a row.
@@ -90,6 +90,6 @@ fn label(name: &str, style: Style) -> Line {
 fn tidied(words: &str, columns: usize) -> String {
     const MOST_LINES: usize = 6;
     let lines: Vec<String> = words.lines().map(text::one_line).filter(|line| !line.is_empty()).collect();
-    let start = shortened(&lines.join("\n").replace("**", ""), columns);
+    let start = shortened(&without_bold(&lines.join("\n")), columns);
     if start.lines().count() > MOST_LINES { start.replace('\n', " ") } else { start }
 }

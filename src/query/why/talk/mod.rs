@@ -17,7 +17,7 @@ mod wording;
 pub use answers::{is_go_ahead, is_setup_command, speaks_of_renaming};
 pub use dialogues::{Dialogues, TurnKey};
 pub use mentions::{MentionSearch, mentions};
-pub use passages::shortened;
+pub use passages::{shortened, without_bold};
 pub use reasons::{Anchor, reasons};
 pub use story::{Story, request_behind};
 pub use topic::Topic;

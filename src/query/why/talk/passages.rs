@@ -88,6 +88,13 @@ pub fn shortened(text: &str, columns: usize) -> String {
     format!("{} …", kept.trim_end())
 }
 
+/// `text` without Markdown's marks for bold. Stars in code, as in `src/**/*.rs` or `2 ** 8`, stay.
+pub fn without_bold(text: &str) -> String {
+    static CODE_OR_BOLD: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?<code>`[^`\n]*`)|\*\*(?<bold>[^*/ \n](?:[^*\n]*[^*/ \n])?)\*\*"));
+    CODE_OR_BOLD.replace_all(text, "$code$bold").into_owned()
+}
+
 /// Each sentence keeps the space after it.
 fn sentences(line: &str) -> Vec<&str> {
     static END: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[.!?]["')*]* +|[。！？]+[」）]* *"#));
@@ -116,7 +123,7 @@ fn heading_in(line: &str) -> Option<&str> {
 fn as_prose(line: &str) -> Option<String> {
     /// A table's cell this wide says something.
     const WIDE_CELL: usize = 36;
-    let line = line.trim_start_matches(['>', ' ']).replace("**", "");
+    let line = without_bold(line.trim_start_matches(['>', ' ']));
     if line.starts_with('|') {
         let cells: Vec<&str> = line.split('|').map(str::trim).filter(|cell| !cell.is_empty()).collect();
         return cells.iter().any(|cell| cell.width() >= WIDE_CELL).then(|| format!("- {}", cells.join(" — ")));
@@ -147,7 +154,7 @@ impl Packer {
         for (position, sentence) in sentences.into_iter().enumerate() {
             self.make_room(sentence.width());
             if let Some(heading) = self.heading.take() {
-                self.current = format!("{}:", heading.replace("**", "").trim_end_matches([':', '：']));
+                self.current = format!("{}:", without_bold(&heading).trim_end_matches([':', '：']));
             }
             if position == 0 && !self.current.is_empty() {
                 self.current.push('\n');
@@ -224,6 +231,12 @@ mod tests {
         let cut = prose(&format!("{filler}\n\nThis makes sense because:\n\n- nobody works at night"), Voice::Assistant);
         assert_eq!(cut[1], "This makes sense because:\n- nobody works at night");
         assert_eq!(prose("It is slow.\n\nThis makes sense because:", Voice::Assistant), ["It is slow."]);
+    }
+
+    #[test]
+    fn bold_goes_and_other_stars_stay() {
+        let text = "**Why:** `a**b**c`, src/**/x/**/y and 2 ** 8 ** 2 are **`kept`**";
+        assert_eq!(without_bold(text), "Why: `a**b**c`, src/**/x/**/y and 2 ** 8 ** 2 are `kept`");
     }
 
     #[test]
