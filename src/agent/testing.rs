@@ -55,6 +55,10 @@ static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
         promise("speech and calls", &speech, ToolTraffic::Calls, |event| {
             holds_speech(event) || holds_an_edit(event) || holds_a_shell_call(event)
         }),
+        promise("speech and changes", &speech, ToolTraffic::Changes, |event| {
+            let is_only_thinking = matches!(event.parts().as_slice(), [Part::Thinking(_)]);
+            (holds_speech(event) && !is_only_thinking) || holds_an_edit(event) || runs_git(event)
+        }),
     ]
 });
 
@@ -81,6 +85,11 @@ fn holds_an_edit(event: &dyn Event) -> bool {
 
 fn holds_a_shell_call(event: &dyn Event) -> bool {
     event.parts().iter().any(|part| matches!(part, Part::Call(call) if call.shell_command().is_some()))
+}
+
+fn runs_git(event: &dyn Event) -> bool {
+    let runs_git = |command: std::borrow::Cow<str>| command.contains("git ");
+    event.parts().iter().any(|part| matches!(part, Part::Call(call) if call.shell_command().is_some_and(runs_git)))
 }
 
 fn holds_speech(event: &dyn Event) -> bool {

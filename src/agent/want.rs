@@ -30,6 +30,8 @@ pub enum ToolTraffic {
     All,
     /// Calls, and of the results only those that record edits of their own.
     Calls,
+    /// Of those calls, only the ones that edit a file or run git. The assistant's thinking is left out too.
+    Changes,
     None,
 }
 
@@ -38,6 +40,11 @@ pub(super) trait TrafficTest {
     fn is_ordinary_result(line: &[u8]) -> bool;
 
     fn is_ordinary_call_or_result(line: &[u8]) -> bool;
+
+    /// Whether `line` is an ordinary result, an ordinary call that neither edits nor runs git, or only thinking.
+    fn changes_nothing(line: &[u8]) -> bool {
+        Self::is_ordinary_result(line)
+    }
 }
 
 /// The lines that a query needs parsed: those with any of some topics or words. It may be given others too.
@@ -74,6 +81,7 @@ impl Want {
         let is_irrelevant = match self.tool_traffic {
             ToolTraffic::All => |_: &[u8]| false,
             ToolTraffic::Calls => T::is_ordinary_result,
+            ToolTraffic::Changes => T::changes_nothing,
             ToolTraffic::None => T::is_ordinary_call_or_result,
         };
         Prefilter { sieve: needles.into_sieve(), is_irrelevant }

@@ -11,6 +11,8 @@ use crate::model::{Event, InputKind, LateText, Part, Task};
 /// The type of attachment that holds input typed mid-turn.
 pub const QUEUED_COMMAND: &str = "queued_command";
 /// The subtype of `system` event that holds a command that the client ran by itself.
+/// The key that can turn a block of thinking into a reply.
+pub const THINKING_DISPLAY: &str = "thinkingDisplay";
 const LOCAL_COMMAND: &str = "local_command";
 const COMPACT_BOUNDARY: &str = "compact_boundary";
 

@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 
 use super::edit::{EDIT_TOOLS, SHELL_CHANGES};
 use super::kinds::{ASSISTANT, LABEL_TYPES, QUEUE_OPERATION, USER};
-use super::parts::OTHER_SOURCES;
+use super::parts::{OTHER_SOURCES, THINKING_DISPLAY};
 use super::tool::{ANSWER_KEYS, ANSWERED, PLAN_TOOLS, REFUSAL_START, SHELL_TOOLS, SUBAGENT_TOOLS};
 use crate::agent::want::TrafficTest;
 use crate::agent::{Topic, Want};
@@ -33,11 +33,12 @@ fn names_for(topic: Topic) -> Vec<&'static str> {
     }
 }
 
-/// The two kinds of line that make up most of a log.
+/// The kinds of line that make up most of a log.
 #[derive(PartialEq)]
 enum Traffic {
     Call,
     Result,
+    Thinking,
 }
 
 impl TrafficTest for Traffic {
@@ -46,7 +47,15 @@ impl TrafficTest for Traffic {
     }
 
     fn is_ordinary_call_or_result(line: &[u8]) -> bool {
-        ordinary_traffic(line).is_some()
+        matches!(ordinary_traffic(line), Some(Traffic::Call | Traffic::Result))
+    }
+
+    fn changes_nothing(line: &[u8]) -> bool {
+        match ordinary_traffic(line) {
+            Some(Traffic::Call) => !SIGNS_OF_CHANGE.is_match(line),
+            Some(Traffic::Result | Traffic::Thinking) => true,
+            None => false,
+        }
     }
 }
 
@@ -54,7 +63,7 @@ impl TrafficTest for Traffic {
 /// of these marks, which is its own `message`. A second `message` is another record, glued on.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let names = [
-        &[QUEUE_OPERATION, SHELL_CHANGES][..],
+        &[QUEUE_OPERATION, SHELL_CHANGES, THINKING_DISPLAY][..],
         &OTHER_SOURCES,
         &LABEL_TYPES,
         &ANSWER_KEYS,
@@ -68,16 +77,27 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     byte_pattern(&marks.join("|"))
 });
 
-static TOOL_BLOCK: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r#""type"[ \t\r]*:[ \t\r]*"tool_(?:use|result)""#));
+static BLOCK: LazyLock<Regex> =
+    LazyLock::new(|| byte_pattern(r#""type"[ \t\r]*:[ \t\r]*"(?:tool_use|tool_result|thinking)""#));
 
-/// Whether `line` is one ordinary tool call or result and nothing else.
+/// The name of a tool that edits, or `git` as a word. Every line has `gitBranch`.
+static SIGNS_OF_CHANGE: LazyLock<Regex> =
+    LazyLock::new(|| byte_pattern(&format!(r#""(?:{})"|(?i-u:git[^a-z])"#, EDIT_TOOLS.join("|"))));
+
+/// Whether `line` is one ordinary tool call, one ordinary result or one block of thinking, and nothing else.
 fn ordinary_traffic(line: &[u8]) -> Option<Traffic> {
     let mut marks = MARKS.find_iter(line);
     let message = marks.next().filter(|mark| mark.as_bytes().starts_with(b"\"message"))?;
     // The block must follow `message`, or it could be in a stub that a record of words is glued to.
-    let block = TOOL_BLOCK.find(&line[message.end()..])?;
-    if marks.next().is_some() {
-        return None;
+    let mut blocks = BLOCK.find_iter(&line[message.end()..]);
+    let traffic = match blocks.next()?.as_bytes() {
+        block if block.ends_with(b"use\"") => Traffic::Call,
+        block if block.ends_with(b"result\"") => Traffic::Result,
+        _ => Traffic::Thinking,
+    };
+    if traffic == Traffic::Thinking {
+        // Such a block has one mark of its own, and a call may follow it.
+        marks.next().filter(|mark| mark.as_bytes().starts_with(b"\"thinking\"") && blocks.next().is_none())?;
     }
-    Some(if block.as_bytes().ends_with(b"use\"") { Traffic::Call } else { Traffic::Result })
+    if marks.next().is_some() { None } else { Some(traffic) }
 }

@@ -12,8 +12,8 @@ use crate::model::{
 };
 use crate::store::{LogFile, Run, Store};
 
-static SPEECH_AND_CALLS: LazyLock<Want> =
-    LazyLock::new(|| Want::topics(&[Topic::Conversation, Topic::Labels]).with_tool_traffic(ToolTraffic::Calls));
+static SPEECH_AND_CHANGES: LazyLock<Want> =
+    LazyLock::new(|| Want::topics(&[Topic::Conversation, Topic::Labels]).with_tool_traffic(ToolTraffic::Changes));
 
 /// A passage, and where its file has it.
 #[derive(Clone)]
@@ -73,7 +73,7 @@ impl FileReading {
         let gatherer = &mut self.gatherer;
         store.read_on(run, file, &mut self.cursor, |event| {
             gatherer.see(event);
-            if gatherer.needs_every_line() { Next::EveryLine } else { Next::Wanted(&SPEECH_AND_CALLS) }
+            if gatherer.needs_every_line() { Next::EveryLine } else { Next::Wanted(&SPEECH_AND_CHANGES) }
         });
         self.deduced = gatherer.deduce();
     }
