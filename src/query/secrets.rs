@@ -136,7 +136,8 @@ impl SecretSearch {
     /// Searches what a tool writes to a place where secrets are kept, and notes that its result comes from there.
     fn see_call(&mut self, call: &dyn ToolCall, line: u64) {
         let origin = Origin::of(&call.subject());
-        if origin == Origin::Anywhere {
+        // A subagent's task is prose, in which `auth/token` is no path.
+        if origin == Origin::Anywhere || call.task().is_some() {
             return;
         }
         self.telling_calls.open(call, origin);

@@ -129,6 +129,13 @@ fn a_changed_format_is_warned_of() {
 }
 
 #[test]
+fn a_task_that_speaks_of_tokens_raises_no_alarm() {
+    let task = json!({"model": "gpt-5.4-mini", "message": "Review the auth/token lookup"});
+    let rollout = Rollout::legacy(1).prompt("review").call("spawn_agent", task, "{}");
+    assert!(with_rollouts(&[&rollout]).text(&["doctor"]).contains("No secrets"));
+}
+
+#[test]
 fn archive_leaves_codex_alone() {
     let sandbox = with_both_agents();
     assert_eq!(sandbox.json(&["archive", "--agent", "all"])["copied"], 1);

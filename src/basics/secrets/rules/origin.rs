@@ -64,6 +64,10 @@ impl Origin {
         // A long command is a script, which prints much besides.
         let subject = head(subject, 1024);
         let mut origin = SEARCH.find(subject, 0).map_or(Origin::Anywhere, |(_, origin)| origin);
+        // With anything but a pipe after it, `env` starts a program and prints no settings.
+        if subject.split(['|', ';', '&', '>']).any(|command| command.trim() == "env") {
+            origin = origin.max(Origin::Settings);
+        }
         let words = subject.split(|c: char| c.is_whitespace() || is_quote(c) || "|;&<>()".contains(c));
         let mut previous = "";
         for word in words.filter(|word| !word.is_empty()) {
@@ -76,7 +80,7 @@ impl Origin {
     /// `word` is a path, or a word of a command.
     fn of_word(word: &str, previous: &str) -> Origin {
         match (previous, word) {
-            (_, "printenv") | ("", "env") => Origin::Settings,
+            (_, "printenv") => Origin::Settings,
             ("printenv", _) if ends_as_secret(word) => Origin::Secret,
             ("echo", _) if word.starts_with('$') && ends_as_secret(word) => Origin::Secret,
             ("cat" | "type" | "Get-Content", _) => Origin::of_path(word),

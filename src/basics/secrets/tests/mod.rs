@@ -190,7 +190,15 @@ fn a_file_of_secrets_needs_no_telling_names() {
         assert_eq!(values(Origin::of(subject)), [secret], "{subject}");
         assert!(values(Origin::Anywhere).is_empty(), "{subject}");
     }
-    for subject in ["src/secrets.rs", "/shop/.env.example", "git rev-parse HEAD", "grep -rn token src", "id_rsa.pub"] {
+    assert_eq!(Origin::of("env | sort"), Origin::Settings);
+    for subject in [
+        "env CI=1 go test",
+        "src/secrets.rs",
+        "/shop/.env.example",
+        "git rev-parse HEAD",
+        "grep -rn token src",
+        "id_rsa.pub",
+    ] {
         assert_eq!(Origin::of(subject), Origin::Anywhere, "{subject}");
     }
     let settings =
