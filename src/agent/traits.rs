@@ -88,6 +88,9 @@ pub trait Client {
     /// Whether an edited file is one of the client's own notes, plans or scratch files, and no part of the user's work.
     fn is_own_file(&self, path: &str) -> bool;
 
+    /// Whether the slash command `name` only sets the client up or asks about it.
+    fn is_setup_command(&self, name: &str) -> bool;
+
     /// The list prices of its models, as JSON in the form that `query/usage/prices.rs` reads.
     fn price_table(&self) -> &'static str;
 

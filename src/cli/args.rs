@@ -139,6 +139,10 @@ impl SelectionArgs {
         {
             given.extend(value.iter().map(|value| format!("--{flag} {value}")));
         }
-        if given.is_empty() { None } else { Some(Line::plain(format!("Nothing matches {}.", given.join(" "))).into()) }
+        if given.is_empty() {
+            None
+        } else {
+            Some(Line::plain(format!("Nothing matches `{}`.", given.join(" "))).into())
+        }
     }
 }

@@ -27,6 +27,12 @@ pub struct Resume {
 
 impl Command for Resume {
     fn run(&self, app: &App) -> Result<Status> {
+        if app.json {
+            bail!(
+                Error::bad_request("resume starts a program, and has no JSON")
+                    .hint("`cclog show ID` prints the command")
+            );
+        }
         let (store, place) = app.store_at(&self.target)?;
         start_client(app, &store, place.file.session)
     }

@@ -67,7 +67,7 @@ fn roots(stats: &StatsResponse, screen: &Screen) -> Text {
         return Text::default();
     }
     let mut table = Table::new(share_columns("Root"));
-    for root in &stats.roots {
+    for root in stats.roots.iter().map(|root| &root.share) {
         table.row(share_cells(screen.local_path(&root.path), root));
     }
     table.render(screen.width)

@@ -111,7 +111,7 @@ fn the_period_is_seven_days_unless_one_is_given() {
     assert_eq!(dates(&["--until", "先月"]), json!(["2026-06-30"]));
     assert_eq!(dates(&["last-week", "--since", "2026-07"]), json!(["2026-07-01"]));
     assert_eq!(sandbox.text(&["journal", "today"]), "No work on 2026-07-07. The last day with any was 2026-07-06.\n");
-    assert_eq!(sandbox.text(&["journal", "--project", "typo"]), "Nothing matches --project typo.\n");
+    assert_eq!(sandbox.text(&["journal", "--project", "typo"]), "Nothing matches `--project typo`.\n");
     sandbox.run(&["journal", "soon"]).expect(2).says("soon: not a date");
 }
 

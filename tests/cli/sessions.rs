@@ -136,7 +136,7 @@ fn the_case_of_a_branch_counts_only_where_it_tells_two_apart() {
 fn a_selection_that_matches_nothing_is_named() {
     let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
     for command in ["sessions", "stats", "usage"] {
-        assert_eq!(sandbox.text(&[command, "--project", "shpo"]), "Nothing matches --project shpo.\n");
+        assert_eq!(sandbox.text(&[command, "--project", "shpo"]), "Nothing matches `--project shpo`.\n");
     }
 }
 

@@ -55,6 +55,13 @@ impl Client for Claude {
         OWN.is_match(&crate::basics::path::folded(path))
     }
 
+    fn is_setup_command(&self, name: &str) -> bool {
+        const NAMES: &str = "add-dir agents clear color compact config context copy cost doctor effort exit export fast \
+            help hooks ide login logout mcp memory model new output-style permissions plugin plugins reload-plugins \
+            rename resume rewind sandbox skills stats status tasks theme usage vim";
+        NAMES.split_whitespace().any(|setup| setup == name)
+    }
+
     fn price_table(&self) -> &'static str {
         include_str!("prices.json")
     }

@@ -73,6 +73,11 @@ impl ToolCall for CallRecord<'_> {
 
     fn subject(&self) -> String {
         let arguments = self.arguments().members();
+        if let Some(process) = arguments.get("session_id").count()
+            && arguments.get("chars").words().is_none()
+        {
+            return format!("wait for process {process}");
+        }
         let subject = self.shell_command().or_else(|| SUBJECT_KEYS.iter().find_map(|key| arguments.get(key).words()));
         subject.map_or_else(|| self.input(), Cow::into_owned)
     }

@@ -4,7 +4,7 @@ mod response;
 
 use std::collections::BTreeMap;
 
-pub use response::{RepositoryShare, SessionSizes, Share, StatsResponse};
+pub use response::{RepositoryShare, RootShare, SessionSizes, Share, StatsResponse};
 
 use super::active_time::{ActiveTime, FileTimes, Timelines};
 use super::census::Census;
@@ -189,11 +189,13 @@ impl<'s> Totals<'s> {
             active_seconds: self.active_by_repository.get(&share.path).map_or(0, ActiveTime::seconds),
             share,
         };
+        let with_agent =
+            |(root, share): (RootKey, Share)| RootShare { share, agent: self.store[root].agent.names().id };
         StatsResponse {
             repositories: self.repositories.into_values().map(with_time).collect(),
             size: SessionSizes::of(sessions.iter().map(|session| session.bytes()).collect()),
             largest: sessions.iter().max_by_key(|session| session.bytes()).map(|session| session.short_id.clone()),
-            roots: self.roots.into_values().collect(),
+            roots: self.roots.into_iter().map(with_agent).collect(),
             projects: self.projects.into_values().collect(),
             ..self.response
         }

@@ -25,7 +25,7 @@ pub struct StatsResponse {
     pub tool_errors: u64,
     pub rejections: u64,
     pub interrupts: u64,
-    pub roots: Vec<Share>,
+    pub roots: Vec<RootShare>,
     pub projects: Vec<Share>,
     pub active_seconds: u64,
     /// The projects again, with subfolders and worktrees under their repositories.
@@ -62,6 +62,16 @@ pub struct Share {
 }
 
 maskable!(Share { path } except { sessions, prompts, bytes });
+
+/// How much of the logs lies in one root.
+#[derive(Serialize)]
+pub struct RootShare {
+    #[serde(flatten)]
+    pub share: Share,
+    pub agent: &'static str,
+}
+
+maskable!(RootShare { share } except { agent });
 
 /// How much of the logs and of the active time belongs to one repository.
 #[derive(Serialize)]

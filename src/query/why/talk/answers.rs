@@ -107,12 +107,8 @@ pub fn speaks_of_renaming(words: &str) -> bool {
 
 /// Whether a slash command only sets the client up or asks about it, and so gives the assistant no work.
 pub fn is_setup_command(command: &str) -> bool {
-    const NAMES: &str = "add-dir agents approvals chrome clear color compact config context copy cost desktop diff doctor \
-        effort exit export fast feedback fork help hooks ide keybindings login logout mcp memory model new output-style \
-        permissions personality plugin plugins privacy-settings release-notes reload-plugins remote-control rename resume \
-        rewind sandbox skills stats status tasks teleport terminal-setup theme upgrade usage vim voice";
     let name = command.trim_start_matches('/').split_whitespace().next().unwrap_or_default();
-    NAMES.split_whitespace().any(|setup| setup == name)
+    crate::agent::ALL.iter().any(|agent| agent.is_setup_command(name))
 }
 
 #[cfg(test)]
