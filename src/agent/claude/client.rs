@@ -56,9 +56,10 @@ impl Client for Claude {
     }
 
     fn is_setup_command(&self, name: &str) -> bool {
-        const NAMES: &str = "add-dir agents clear color compact config context copy cost doctor effort exit export fast \
-            help hooks ide login logout mcp memory model new output-style permissions plugin plugins reload-plugins \
-            rename resume rewind sandbox skills stats status tasks theme usage vim";
+        const NAMES: &str = "add-dir agents chrome clear color compact config context copy cost desktop diff doctor \
+            effort exit export fast feedback fork help hooks ide keybindings login logout mcp memory model new \
+            output-style permissions plugin plugins privacy-settings release-notes reload-plugins remote-control rename \
+            resume rewind sandbox skills stats status tasks teleport terminal-setup theme upgrade usage vim voice";
         NAMES.split_whitespace().any(|setup| setup == name)
     }
 
