@@ -40,7 +40,7 @@ pub fn text(response: &Masked<WhyResponse>, is_limited: bool, screen: &Screen) -
 fn about_lines(response: &WhyResponse, is_limited: bool, rows: Rows) -> Vec<Text> {
     let history = turns::history(response, is_limited, rows);
     if response.matches.iter().any(|found| found.file.is_some()) {
-        let unexplained = commits::unexplained(response, "Commits that no log explains", rows);
+        let unexplained = commits::unexplained(response, "Other commits to these lines, which no log explains", rows);
         let reasons = quotes("Why", &response.reasons, rows);
         return vec![caution(response, rows), reasons, history, unexplained];
     }
