@@ -15,9 +15,7 @@ pub fn read_text(path: &Path) -> io::Result<String> {
 
 /// Reads a source file or a tool's output, where a byte that is not UTF-8 must not hide the rest.
 pub fn read_lossy(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    text::decoded(File::open(path)?).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    text::decoded_lossy(File::open(path)?)
 }
 
 /// Whether `whole` begins with all the bytes of `start`.

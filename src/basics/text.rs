@@ -45,6 +45,18 @@ pub fn one_line(text: &str) -> String {
     clean(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Only the letters and digits of `text`, so that it compares equal whatever quotes and escapes a shell needed.
+pub fn letters(text: &str) -> String {
+    text.chars().filter(|character| character.is_alphanumeric()).collect()
+}
+
+/// All of `source` as text. A byte that is not UTF-8 does not hide the rest.
+pub fn decoded_lossy(source: impl Read) -> std::io::Result<String> {
+    let mut bytes = Vec::new();
+    decoded(source).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// `text` with its accents and voicing marks composed, as most systems write them.
 pub fn nfc(text: &str) -> Cow<'_, str> {
     if text.is_ascii() || is_nfc_quick(text.chars()) == IsNormalized::Yes {

@@ -15,6 +15,7 @@ use regex::Regex;
 use serde::Serialize;
 
 use super::action::ShellRun;
+use crate::basics::text::letters;
 use crate::basics::text::pattern;
 use intent::Intent;
 
@@ -177,11 +178,6 @@ fn claim_by_subject(intent: &Intent, unclaimed: &mut Vec<MadeCommit>) -> Option<
 /// git joins the lines of a first paragraph, and a hook may put a ticket's number in front.
 fn has_subject(commit: &MadeCommit, subject: &str) -> bool {
     commit.subject == subject || (!letters(subject).is_empty() && letters(&commit.subject).contains(&letters(subject)))
-}
-
-/// `text` without the quotes and escapes that a shell needs.
-fn letters(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).collect()
 }
 
 impl Lineage {

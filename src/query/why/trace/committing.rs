@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::CLOCK_SLACK;
 use super::checkouts::{Checkouts, Kinship};
 use crate::basics::git::{Commit, SHORT_HASH};
+use crate::basics::text::letters;
 use crate::basics::time::{HOUR, MINUTE, Time};
 use crate::query::why::work::LoggedCommand;
 use crate::store::SessionKey;
@@ -104,9 +105,4 @@ fn was_running(command: &LoggedCommand, time: Time) -> bool {
     let Some(started) = command.origin.time else { return false };
     let finished = command.finished.unwrap_or(started.plus(LONGEST_UNFINISHED));
     (started.plus(-CLOCK_SLACK)..=finished.plus(CLOCK_SLACK)).contains(&time)
-}
-
-/// Without the quotes and escapes that a shell needs.
-fn letters(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).collect()
 }

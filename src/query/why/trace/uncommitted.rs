@@ -2,8 +2,6 @@
 //!
 //! `git blame` could do this, but it would run the user's filters on the file, and it trips over a byte order mark.
 
-use std::io::Read;
-
 use similar::{Algorithm, DiffOp};
 
 use crate::basics::git::{GitError, Hunk, Repo};
@@ -59,7 +57,6 @@ pub fn compare_with_head(repo: &Repo, head: &str, path: &str, lines: &[String]) 
 }
 
 fn lines_of(stored: &[u8]) -> Vec<String> {
-    let mut bytes = Vec::new();
-    text::decoded(stored).read_to_end(&mut bytes).expect("reading from memory does not fail");
-    String::from_utf8_lossy(&bytes).lines().map(String::from).collect()
+    let content = text::decoded_lossy(stored).expect("reading from memory does not fail");
+    content.lines().map(String::from).collect()
 }
