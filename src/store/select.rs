@@ -32,11 +32,6 @@ impl Selection {
         self.project.is_none() && self.branch.is_none() && self.range.is_open()
     }
 
-    /// Whether a session in `project` would pass `--project`.
-    pub fn admits_project(&self, project: &str) -> bool {
-        self.project.as_ref().is_none_or(|filter| filter.admits(project))
-    }
-
     /// What an answer rests on because of this selection.
     pub fn concerns(&self) -> Vec<Concern> {
         let mut concerns = Vec::new();
