@@ -13,7 +13,7 @@ use cclog::view::{self, data};
 use clap::{Args, ValueEnum};
 
 use super::args::SelectionArgs;
-use super::output::{deliver, deliver_text};
+use super::output::{deliver, deliver_text, format_named_by};
 use super::{App, Command, Status};
 
 #[derive(Args)]
@@ -97,8 +97,7 @@ impl Journal {
     }
 
     fn format(&self, app: &App) -> Result<Format> {
-        let extension = self.output.as_ref().and_then(|output| output.extension()?.to_str());
-        let by_extension = extension.and_then(|extension| Format::from_str(extension, true).ok());
+        let by_extension = self.output.as_deref().and_then(format_named_by);
         if !app.json {
             return Ok(self.format.or(by_extension).unwrap_or(Format::Text));
         }

@@ -8,7 +8,7 @@ use cclog::basics::{file, path};
 use cclog::query::Masked;
 use cclog::store::ARCHIVE_MARKER;
 use cclog::view::{Screen, Text, data};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::App;
@@ -55,6 +55,11 @@ impl TableOutputArgs {
     fn has_extension(&self, wanted: &str) -> bool {
         self.output.as_ref().is_some_and(|output| path::has_extension(output, wanted))
     }
+}
+
+/// The one of a command's formats that the extension of `output` names.
+pub fn format_named_by<F: ValueEnum>(output: &Path) -> Option<F> {
+    F::from_str(output.extension()?.to_str()?, true).ok()
 }
 
 /// Writes `content` to the file that `-o` named, or else to stdout.

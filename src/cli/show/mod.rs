@@ -11,7 +11,7 @@ use cclog::store::Place;
 use cclog::view::{self, data, export};
 use clap::{Args, ValueEnum};
 
-use super::output::{deliver, deliver_text};
+use super::output::{deliver, deliver_text, format_named_by};
 use super::{App, Command, Status};
 
 #[derive(Args)]
@@ -134,8 +134,7 @@ impl Show {
     }
 
     fn format(&self, app: &App) -> Result<Format> {
-        let extension = self.output.as_ref().and_then(|output| output.extension()?.to_str());
-        let by_extension = extension.and_then(|extension| Format::from_str(extension, true).ok());
+        let by_extension = self.output.as_deref().and_then(format_named_by);
         if !app.json {
             return Ok(self.format.or(by_extension).unwrap_or(Format::Text));
         }
