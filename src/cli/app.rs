@@ -3,10 +3,9 @@
 use std::cell::RefCell;
 
 use anyhow::Result;
-use cclog::agent::Agent;
 use cclog::basics::time::Clock;
 use cclog::query::{self, Maskable, Masked, Masking};
-use cclog::store::{Place, RootRequest, Run, Store};
+use cclog::store::{Place, Root, RootRequest, Run, Store};
 use cclog::view::{Screen, Text, data};
 use serde::Serialize;
 
@@ -25,8 +24,8 @@ pub struct App<'a> {
     pub roots: RootRequest,
     /// The count of what was masked, which is told after the output.
     masking_summary: RefCell<Option<String>>,
-    /// The agents whose logs the command's store left out.
-    unread_agents: RefCell<Vec<&'static dyn Agent>>,
+    /// The roots of the command's store, if it asked about all the logs.
+    roots_read: RefCell<Option<Vec<Root>>>,
 }
 
 impl<'a> App<'a> {
@@ -43,22 +42,24 @@ impl<'a> App<'a> {
             redact: global.redact,
             roots,
             masking_summary: RefCell::default(),
-            unread_agents: RefCell::default(),
+            roots_read: RefCell::default(),
         })
     }
 
     pub fn store(&self) -> Result<Store> {
         let store = Store::open(self.run, &self.roots)?;
-        self.note_unread_agents(&store);
+        self.note_roots_read(&store);
         Ok(store)
     }
 
-    pub fn note_unread_agents(&self, store: &Store) {
-        self.unread_agents.replace(self.roots.unread_agents(store.roots()));
+    pub fn note_roots_read(&self, store: &Store) {
+        self.roots_read.replace(Some(store.roots().to_vec()));
     }
 
+    /// Only this looks for other agents' logs, so a run that gives no hint is spared the search.
     pub fn hint_at_unread_agents(&self) {
-        for agent in self.unread_agents.take() {
+        let Some(roots_read) = self.roots_read.take() else { return };
+        for agent in self.roots.unread_agents(&roots_read) {
             let product = agent.names().product;
             self.terminal.hint(&format!("{product}'s logs were not read. Add --agent all, or set CCLOG_AGENT=all"));
         }

@@ -13,6 +13,7 @@ use crate::basics::path;
 const ROOTS_VARIABLE: &str = "CCLOG_ROOTS";
 
 /// A folder in which one agent keeps its logs, or an archive that is laid out like one.
+#[derive(Clone)]
 pub struct Root {
     pub agent: &'static dyn Agent,
     /// It is absolute, with links followed.
