@@ -1,11 +1,11 @@
 //! The fields that cclog relies on, checked on every event that is parsed.
 
 use super::event::CodexEvent;
+use super::execution;
 use super::kinds::{self, PATCH_ENDS, PROMPTS, RecordKind};
 use super::parts::text_of;
 use super::record::Payload;
-use super::step;
-use super::thread::Thread;
+use super::state::RolloutState;
 use crate::jsonl::Json;
 use crate::model::{Concern, Drift, Event};
 
@@ -18,7 +18,7 @@ pub struct PromptWatch {
 
 impl PromptWatch {
     /// Takes in the next record, and says whether that is such an answer.
-    pub fn see(&mut self, payload: &Payload, kind: RecordKind, thread: &Thread) -> bool {
+    pub fn see(&mut self, payload: &Payload, kind: RecordKind, thread: &RolloutState) -> bool {
         if thread.has_had_a_prompt || thread.id.is_none() || thread.is_in_copied_history() {
             return false;
         }
@@ -77,7 +77,7 @@ pub fn check(event: &CodexEvent, found: &mut dyn FnMut(Drift)) {
             need(payload.call_id.is_string(), "payload.call_id", Concern::Tools);
             need(is_text(payload.output), "payload.output", Concern::Tools);
         }
-        RecordKind::PatchEnd => need(step::changes_of(payload).is_object(), "changes of a patch", Concern::Edits),
+        RecordKind::PatchEnd => need(execution::changes_of(payload).is_object(), "changes of a patch", Concern::Edits),
         _ => {}
     }
 }

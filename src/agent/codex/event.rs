@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::kinds::RecordKind;
 use super::record::{Record, Usage};
-use super::thread::{Driver, Thread};
+use super::state::{Driver, RolloutState};
 use super::{drift, parts};
 use crate::agent::Decoder;
 use crate::basics::time::Time;
@@ -13,7 +13,7 @@ use crate::model::{Author, Bill, Charge, Drift, Event, Identity, Label, Part, To
 
 /// Reads the records of one rollout in order.
 pub struct CodexDecoder {
-    thread: Thread,
+    thread: RolloutState,
     /// The title in Codex's index, which is newer than any in the rollout.
     title: Option<String>,
     prompts: drift::PromptWatch,
@@ -23,7 +23,7 @@ pub struct CodexDecoder {
 pub struct CodexEvent<'a> {
     pub kind: RecordKind,
     pub record: &'a Record<'a>,
-    pub thread: &'a Thread,
+    pub thread: &'a RolloutState,
     pub time: Option<Time>,
     /// Whether the model is answering a prompt that cclog found no record of.
     pub lacks_its_prompt: bool,
@@ -35,7 +35,7 @@ pub struct CodexEvent<'a> {
 impl CodexDecoder {
     pub fn new(title: Option<&str>) -> CodexDecoder {
         CodexDecoder {
-            thread: Thread::default(),
+            thread: RolloutState::default(),
             title: title.map(String::from),
             prompts: drift::PromptWatch::default(),
         }

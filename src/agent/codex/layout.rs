@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::client::NAMES;
-use super::thread::Driver;
+use super::state::Driver;
 use super::{Codex, kinds};
 use crate::agent::{FoundTranscript, Home, Layout, RootSource, UsualRoot, peek, walk};
 use crate::basics::problems::Problems;

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | Where the logs are | `layout` |
 //! | Which fields are read, and which types are known | `record`, `kinds`, `drift` |
-//! | What earlier lines say about later ones | `thread` |
+//! | What earlier lines say about later ones | `state` |
 //! | Who said what | `parts`, `call`, `result`, and `prefilter` beside them |
 //! | Edits and prices | `patch`, `prices.json` |
 
@@ -16,6 +16,7 @@ mod call;
 mod client;
 mod drift;
 mod event;
+mod execution;
 mod kinds;
 mod layout;
 mod parts;
@@ -23,8 +24,7 @@ mod patch;
 mod prefilter;
 mod record;
 mod result;
-mod step;
-mod thread;
+mod state;
 
 use super::{Agent, Decoder, Format, Want};
 use crate::jsonl::Prefilter;
@@ -51,7 +51,7 @@ impl Format for Codex {
         kinds::is_record(json) || kinds::is_of_the_bare_dialect(json)
     }
 
-    /// A fork's copy has new times, so `thread` tells it by its place in the file, and it is nothing to the fork.
+    /// A fork's copy has new times, so `state` tells it by its place in the file, and it is nothing to the fork.
     fn shares_events_between_sessions(&self) -> bool {
         false
     }

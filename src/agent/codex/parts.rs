@@ -2,11 +2,11 @@
 
 use super::call::CallRecord;
 use super::event::CodexEvent;
+use super::execution::{self, ScriptStep};
 use super::kinds::RecordKind;
 use super::record::Payload;
 use super::result::OutputRecord;
-use super::step::{self, Step};
-use super::thread::Driver;
+use super::state::Driver;
 use crate::jsonl::Json;
 use crate::model::{Author, InputKind, LateText, Part, PeerMessage, Plan, Task};
 
@@ -44,8 +44,8 @@ pub fn of<'e>(event: &'e CodexEvent) -> Vec<Part<'e>> {
         }
         RecordKind::Call => vec![Part::Call(Box::new(CallRecord::new(event)))],
         RecordKind::CallOutput => vec![Part::Result(Box::new(OutputRecord::new(event)))],
-        RecordKind::PatchEnd | RecordKind::CommandEnd if step::is_in_a_script(payload) => {
-            vec![Part::Call(Box::new(Step(event))), Part::Result(Box::new(Step(event)))]
+        RecordKind::PatchEnd | RecordKind::CommandEnd if execution::is_in_a_script(payload) => {
+            vec![Part::Call(Box::new(ScriptStep(event))), Part::Result(Box::new(ScriptStep(event)))]
         }
         RecordKind::TurnAborted if payload.reason.is("interrupted") => vec![Part::Interrupt],
         RecordKind::Compacted => vec![Part::Compaction { is_automatic: false }],

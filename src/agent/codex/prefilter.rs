@@ -14,7 +14,7 @@ use super::kinds::{
 };
 use super::patch;
 use super::result::ANSWERS;
-use super::thread::STATE_NAMES;
+use super::state::STATE_NAMES;
 use crate::agent::want::TrafficTest;
 use crate::agent::{Topic, Want};
 use crate::basics::text::byte_pattern;

@@ -9,8 +9,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::event::CodexEvent;
+use super::execution::PatchEnd;
 use super::parts::text_of;
-use super::step::PatchEnd;
 use crate::basics::text::pattern;
 use crate::jsonl::Json;
 use crate::model::{Answer, CallId, Edit, EditsWanted, Event, Identity, Outcome, ToolResult};

@@ -43,9 +43,9 @@ impl PatchEnd {
 }
 
 /// One patch or command of a script.
-pub struct Step<'e>(pub &'e CodexEvent<'e>);
+pub struct ScriptStep<'e>(pub &'e CodexEvent<'e>);
 
-impl Step<'_> {
+impl ScriptStep<'_> {
     fn payload(&self) -> &Payload<'_> {
         &self.0.record.payload
     }
@@ -55,7 +55,7 @@ impl Step<'_> {
     }
 }
 
-impl ToolCall for Step<'_> {
+impl ToolCall for ScriptStep<'_> {
     fn id(&self) -> CallId {
         CallId::new(&id_of(self.payload()))
     }
@@ -98,7 +98,7 @@ impl ToolCall for Step<'_> {
     }
 }
 
-impl ToolResult for Step<'_> {
+impl ToolResult for ScriptStep<'_> {
     fn call_id(&self) -> CallId {
         ToolCall::id(self)
     }

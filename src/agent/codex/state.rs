@@ -1,13 +1,13 @@
 //! What the earlier lines of a rollout say about the later ones.
 //!
 //! A record seldom repeats the folder, the branch or the model, and nothing marks one as copied history.
-//! So every prefilter passes the records named in [`STATE_NAMES`], and [`Thread::see`] keeps track.
+//! So every prefilter passes the records named in [`STATE_NAMES`], and [`RolloutState::see`] keeps track.
 
 use std::collections::VecDeque;
 
+use super::execution::{self, PatchEnd};
 use super::kinds::{PROMPTS, RecordKind, SESSION_META, SETTINGS_APPLIED, TASK_STARTED, TURN_CONTEXT};
 use super::record::{Payload, Record, Usage};
-use super::step::{self, PatchEnd};
 use crate::basics::time::Time;
 use crate::jsonl::Json;
 use crate::model::CallId;
@@ -22,7 +22,7 @@ const NOTES_KEPT: usize = 32;
 
 /// The state of a thread after some line.
 #[derive(Default)]
-pub struct Thread {
+pub struct RolloutState {
     /// It is `None` until the first record has been read, and in a read that starts in the middle.
     pub id: Option<String>,
     pub driver: Driver,
@@ -80,7 +80,7 @@ impl Driver {
     }
 }
 
-impl Thread {
+impl RolloutState {
     /// Whether the latest record is one of the parent's, which a fork or a subagent starts with.
     pub fn is_in_copied_history(&self) -> bool {
         self.history != History::Own
@@ -116,7 +116,7 @@ impl Thread {
                 self.prompts_in_turn = self.prompts_in_turn.map(|prompts| prompts.saturating_add(1));
             }
             RecordKind::TokenCount => self.see_token_total(&payload.info.total),
-            RecordKind::PatchEnd if !step::is_in_a_script(payload) => {
+            RecordKind::PatchEnd if !execution::is_in_a_script(payload) => {
                 self.note(payload, Some(PatchEnd::of(payload)), None)
             }
             RecordKind::SubagentActivity => self.note(payload, None, owned(payload.item.subagent)),
@@ -179,7 +179,7 @@ impl Thread {
         if self.notes.len() == NOTES_KEPT {
             self.notes.pop_front();
         }
-        self.notes.push_back(CallNote { call: CallId::new(&step::id_of(payload)), patch_end, subagent });
+        self.notes.push_back(CallNote { call: CallId::new(&execution::id_of(payload)), patch_end, subagent });
     }
 }
 
