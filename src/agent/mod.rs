@@ -18,10 +18,10 @@ pub use traits::{
 };
 pub use want::{ToolTraffic, Topic, Want};
 
-/// Every agent. The first is the one that is read unless the user says otherwise.
+/// Every agent, in the order in which their roots are looked for.
 pub const ALL: [&dyn Agent; 2] = [&claude::Claude, &codex::Codex];
 
-/// The agent that is read unless the user says otherwise, and whose layout an archive has.
+/// The agent whose layout an archive has, and to which input belongs that no agent claims.
 pub const DEFAULT: &dyn Agent = ALL[0];
 
 /// Where `agent` stands in [`ALL`].

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use anyhow::Result;
 use cclog::basics::time::Clock;
 use cclog::query::{self, Maskable, Masked, Masking};
-use cclog::store::{Place, Root, RootRequest, Run, Store};
+use cclog::store::{Place, RootRequest, Run, Store};
 use cclog::view::{Screen, Text, data};
 use serde::Serialize;
 
@@ -24,8 +24,6 @@ pub struct App<'a> {
     pub roots: RootRequest,
     /// The count of what was masked, which is told after the output.
     masking_summary: RefCell<Option<String>>,
-    /// The roots of the command's store, if it asked about all the logs.
-    roots_read: RefCell<Option<Vec<Root>>>,
 }
 
 impl<'a> App<'a> {
@@ -42,27 +40,11 @@ impl<'a> App<'a> {
             redact: global.redact,
             roots,
             masking_summary: RefCell::default(),
-            roots_read: RefCell::default(),
         })
     }
 
     pub fn store(&self) -> Result<Store> {
-        let store = Store::open(self.run, &self.roots)?;
-        self.note_roots_read(&store);
-        Ok(store)
-    }
-
-    pub fn note_roots_read(&self, store: &Store) {
-        self.roots_read.replace(Some(store.roots().to_vec()));
-    }
-
-    /// Only this looks for other agents' logs, so a run that gives no hint is spared the search.
-    pub fn hint_at_unread_agents(&self) {
-        let Some(roots_read) = self.roots_read.take() else { return };
-        for agent in self.roots.unread_agents(&roots_read) {
-            let product = agent.names().product;
-            self.terminal.hint(&format!("{product}'s logs were not read. Add --agent all, or set CCLOG_AGENT=all"));
-        }
+        Ok(Store::open(self.run, &self.roots)?)
     }
 
     /// Opens a store that holds `typed`, which is an id, a reference or the path of a transcript.

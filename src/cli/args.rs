@@ -28,7 +28,7 @@ pub struct RootArgs {
     /// Look for config folders in DIR, not in your home folder or the environment
     #[arg(long, value_name = "DIR")]
     home: Option<PathBuf>,
-    /// Whose logs to read [default: claude] [env: CCLOG_AGENT]
+    /// Whose logs to read [default: all] [env: CCLOG_AGENT]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(agent_names()))]
     agent: Option<String>,
 }
@@ -42,8 +42,7 @@ fn agent_names() -> Vec<&'static str> {
 fn agent_choice(flag: Option<&String>) -> Result<AgentChoice> {
     let name = flag.cloned().or_else(|| std::env::var(AGENT_VARIABLE).ok()).unwrap_or_default().trim().to_lowercase();
     match name.as_str() {
-        "" => Ok(AgentChoice::Unspoken),
-        ALL_AGENTS => Ok(AgentChoice::All),
+        "" | ALL_AGENTS => Ok(AgentChoice::All),
         id => {
             let agent = agent::ALL.into_iter().find(|agent| agent.names().id == id);
             let unknown = || anyhow!("{AGENT_VARIABLE} is `{id}`, and must be one of: {}", agent_names().join(", "));

@@ -50,7 +50,6 @@ impl Command for Browse {
         // The browser shows its own notices, and cancels its run when it ends.
         let run = Arc::new(Run::default());
         let store = Store::open(&run, &app.roots)?;
-        app.note_roots_read(&store);
         app.terminal.stop_progress();
         if app.terminal.is_attended() {
             // `--debug` would write over the screen. It still works with stderr sent to a file.

@@ -77,7 +77,7 @@ impl Command for Journal {
             Format::Md => deliver(app, output, &view::journal::markdown(&response, length, &app.clock))?,
             Format::Json => deliver(app, output, &data::json(&response))?,
         }
-        Ok(Status::of_answer(response.days.is_empty()))
+        Ok(Status::Success)
     }
 }
 

@@ -42,8 +42,6 @@ use terminal::Terminal;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Status {
     Success,
-    /// The answer is true, but has nothing in it.
-    Empty,
     NothingFound,
     Failure,
     /// A client that cclog started has ended with this status.
@@ -51,14 +49,9 @@ pub enum Status {
 }
 
 impl Status {
-    /// The status of an answer that may have nothing in it, which is no failure.
-    pub fn of_answer(is_empty: bool) -> Status {
-        if is_empty { Status::Empty } else { Status::Success }
-    }
-
     pub fn code(self) -> i32 {
         match self {
-            Status::Success | Status::Empty => 0,
+            Status::Success => 0,
             Status::NothingFound => 1,
             Status::Failure => 2,
             Status::OfClient(code) => code,
@@ -216,10 +209,6 @@ impl Cli {
 
     fn run_command(&self, chosen: &Chosen, terminal: &Terminal, run: &Run) -> Result<Status> {
         let app = App::new(terminal, run, &self.global, self.roots.and(chosen.roots)?)?;
-        let status = chosen.command.run(&app)?;
-        if terminal.is_attended() || matches!(status, Status::Empty | Status::NothingFound) {
-            app.hint_at_unread_agents();
-        }
-        Ok(status)
+        chosen.command.run(&app)
     }
 }

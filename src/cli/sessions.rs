@@ -69,6 +69,6 @@ impl Command for Sessions {
                 _ => view::sessions::text(response, screen),
             }
         })?;
-        Ok(Status::of_answer(response.listable == 0))
+        Ok(Status::Success)
     }
 }

@@ -31,6 +31,6 @@ impl Command for Stats {
             }
             view::stats::text(response, screen)
         })?;
-        Ok(Status::of_answer(is_empty))
+        Ok(Status::Success)
     }
 }

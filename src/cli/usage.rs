@@ -41,6 +41,7 @@ enum By {
     Month,
     Project,
     Branch,
+    Agent,
     Model,
     Session,
 }
@@ -56,6 +57,7 @@ impl Command for Usage {
                 By::Month => Grouping::Period(Period::Month),
                 By::Project => Grouping::Project,
                 By::Branch => Grouping::Branch,
+                By::Agent => Grouping::Agent,
                 By::Model => Grouping::Model,
                 By::Session => Grouping::Session,
             },
@@ -75,6 +77,6 @@ impl Command for Usage {
         {
             app.terminal.warn(&note);
         }
-        Ok(Status::of_answer(response.rows.is_empty()))
+        Ok(Status::Success)
     }
 }

@@ -79,16 +79,17 @@ impl Store {
 
     /// The usual store if that holds the session `id`. Naming another agent's session is as good as asking for that agent.
     fn open_with_id(run: &Run, request: &RootRequest, id: &str) -> Result<(Store, FileKey)> {
-        let store = Store::open(run, request)?;
-        match store.find_session(run, id) {
-            Ok(session) => {
-                let file = store[session].first_file().key;
-                Ok((store, file))
+        let open = |request: &RootRequest| {
+            let store = Store::open(run, request)?;
+            let file = store[store.find_session(run, id)?].first_file().key;
+            Ok((store, file))
+        };
+        let may_be_another_agents = matches!(request.agents, AgentChoice::Only(_)) && !reference::means_last(id);
+        match open(request) {
+            Err(Error { kind: ErrorKind::NotFound, .. }) if may_be_another_agents => {
+                open(&request.with_agents(AgentChoice::All))
             }
-            Err(error) if error.kind == ErrorKind::NotFound && !request.unread_agents(store.roots()).is_empty() => {
-                Store::open_with_id(run, &request.with_agents(AgentChoice::All), id)
-            }
-            Err(error) => Err(error),
+            opened => opened,
         }
     }
 

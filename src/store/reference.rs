@@ -54,6 +54,11 @@ fn typeable(id: &str) -> String {
     id.to_lowercase().replace(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '.'), "_")
 }
 
+/// Whether `typed` stands for the session that was last active, and is no id.
+pub(super) fn means_last(typed: &str) -> bool {
+    typed.trim().eq_ignore_ascii_case(LAST)
+}
+
 /// The shortest start of each id that is typeable, has the length given with it, and is no other id's start.
 pub(super) fn short_ids(ids: &[(&str, usize)]) -> Vec<String> {
     let full: Vec<String> = ids.iter().map(|(id, _)| typeable(id)).collect();
@@ -100,10 +105,10 @@ impl Store {
 
     /// The session whose id starts with `prefix`, or for `last` the one that was last active.
     pub fn find_session(&self, run: &Run, prefix: &str) -> Result<SessionKey> {
-        let wanted = typeable(prefix.trim());
-        if wanted == LAST {
+        if means_last(prefix) {
             return self.last_active(run);
         }
+        let wanted = typeable(prefix.trim());
         // An id pasted with its extension is still that id.
         let wanted = wanted.strip_suffix(".jsonl").unwrap_or(&wanted);
         let mut candidates = Vec::new();

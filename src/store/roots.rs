@@ -27,11 +27,6 @@ impl Root {
         Root { agent, is_archive: is_archive(&path), path, source }
     }
 
-    /// Whether it has the agent's folder of logs.
-    fn has_logs(&self) -> bool {
-        self.agent.root_at(&self.path).is_some()
-    }
-
     /// The root that `folder` stands for. A client that has written no log yet leaves no sign in its root.
     fn at(agent: &'static dyn Agent, folder: &Path, source: RootSource) -> Root {
         Root::new(agent, agent.root_at(folder).unwrap_or_else(|| path::resolve(folder)), source)
@@ -51,11 +46,10 @@ pub struct RootRequest {
 /// Whose logs are read.
 #[derive(Clone, Copy, Default)]
 pub enum AgentChoice {
-    /// The default agent's, any root that is named, and another agent's if there is nothing else.
     #[default]
-    Unspoken,
-    Only(&'static dyn Agent),
     All,
+    /// Only this agent's roots are looked for. A root that `--root` names is still read.
+    Only(&'static dyn Agent),
 }
 
 impl AgentChoice {
@@ -63,11 +57,10 @@ impl AgentChoice {
         self.allowed().iter().any(|allowed| allowed.names() == agent.names())
     }
 
-    /// The agents whose roots are read if they are named.
     fn allowed(self) -> Vec<&'static dyn Agent> {
         match self {
             AgentChoice::Only(agent) => vec![agent],
-            AgentChoice::Unspoken | AgentChoice::All => agent::ALL.to_vec(),
+            AgentChoice::All => agent::ALL.to_vec(),
         }
     }
 }
@@ -108,9 +101,8 @@ impl RootRequest {
             search.add(flagged(&path::expand(typed), self.agents)?);
         }
         let agents = self.agents.allowed();
-        for &agent in &agents {
-            let is_fallback = matches!(self.agents, AgentChoice::Unspoken) && agent::position(agent) > 0;
-            if self.roots.is_empty() && (!is_fallback || search.has_no_logs()) {
+        if self.roots.is_empty() {
+            for &agent in &agents {
                 self.look_for(agent, run, &mut search)?;
             }
         }
@@ -121,20 +113,6 @@ impl RootRequest {
             return Err(self.nothing_found(&agents, &search.tried));
         }
         Ok(search.roots)
-    }
-
-    /// The agents that have logs which are not among `read`, only because nobody asked for them.
-    pub fn unread_agents(&self, read: &[Root]) -> Vec<&'static dyn Agent> {
-        if !matches!(self.agents, AgentChoice::Unspoken) {
-            return Vec::new();
-        }
-        let is_unread = |root: &Root| root.has_logs() && read.iter().all(|other| other.path != root.path);
-        let mut agents = agent::ALL[1..].to_vec();
-        agents.retain(|&agent| {
-            let found = self.with_agents(AgentChoice::Only(agent)).discover(&Run::default());
-            found.is_ok_and(|roots| roots.iter().any(is_unread))
-        });
-        agents
     }
 
     fn look_for(&self, agent: &'static dyn Agent, run: &Run, search: &mut RootSearch) -> Result<()> {
@@ -182,10 +160,6 @@ impl RootRequest {
 }
 
 impl RootSearch {
-    fn has_no_logs(&self) -> bool {
-        !self.roots.iter().any(Root::has_logs)
-    }
-
     fn add(&mut self, root: Root) {
         if self.roots.iter().all(|earlier| earlier.path != root.path) {
             log::debug!("root {}, found by {:?}", root.path.display(), root.source);
@@ -219,11 +193,6 @@ fn flagged(folder: &Path, agents: AgentChoice) -> Result<Root> {
         return Err(Error::not_found("no such folder").about(flag));
     }
     if let Some(owner) = owner_of(folder) {
-        if !agents.allows(owner) {
-            let error =
-                Error::bad_request(format!("it holds logs of {}, which were not asked for", owner.names().product));
-            return Err(error.about(flag).hint(format!("add --agent {}", owner.names().id)));
-        }
         return Ok(Root::at(owner, folder, RootSource::Flag));
     }
     let names = agents.allowed()[0].names();

@@ -165,7 +165,12 @@ fn secrets_of_one_session(secrets: &[SecretPlace]) -> String {
 
 /// A name comes from the log, so anything but a plain identifier might be a path or private text.
 fn identifier(name: &str) -> &str {
-    let is_plain =
-        name.len() <= LONGEST_NAME && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    // One slash joins a type and the type inside it.
+    let (outer, inner) = name.split_once('/').unwrap_or((name, name));
+    let is_word = |word: &str| {
+        word.starts_with(|c: char| c.is_ascii_alphanumeric() || c == '_')
+            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte))
+    };
+    let is_plain = name.len() <= LONGEST_NAME && is_word(outer) && is_word(inner);
     if (is_plain && secrets::find_secrets(name).is_empty()) || name == UNTYPED { name } else { "(an odd name)" }
 }

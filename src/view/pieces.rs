@@ -1,5 +1,6 @@
 //! Small pieces of text that several views use, so that they look the same everywhere.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use unicode_width::UnicodeWidthStr;
@@ -21,6 +22,31 @@ pub fn footnote(sentence: &str, screen: &Screen) -> Text {
 /// A session's title, in at most `room` columns.
 pub fn title(title: Option<&str>, room: usize) -> Line {
     Line::new(Style::BOLD, text::head(&text::one_line(title.unwrap_or("Untitled session")), room.min(LONGEST_TITLE)))
+}
+
+/// What a list says of each session in front of its title.
+#[derive(Clone, Copy)]
+pub struct Tags {
+    names_agents: bool,
+}
+
+impl Tags {
+    /// `agents` has the agent of each session in the list. They are named only if they differ.
+    pub fn for_list<'a>(agents: impl IntoIterator<Item = &'a str>) -> Tags {
+        Tags { names_agents: BTreeSet::from_iter(agents).len() > 1 }
+    }
+
+    /// The tags of one session, with a space after each.
+    pub fn of(self, agent: &str) -> String {
+        if self.names_agents { format!("[{agent}] ") } else { String::new() }
+    }
+
+    /// A session's tags and title, in at most `room` columns.
+    pub fn title(self, agent: &str, words: Option<&str>, room: usize) -> Line {
+        let tags = Line::new(Style::DIM, self.of(agent));
+        let room = room.saturating_sub(tags.width());
+        tags.followed_by(title(words, room))
+    }
 }
 
 /// When something happened, in which project and on which branch, on one line.

@@ -1,5 +1,6 @@
 //! The hits of a search, session by session.
 
+use super::pieces::Tags;
 use super::{Line, Screen, Style, Text, pieces};
 use crate::basics::text::counted;
 use crate::model::{FastMap, Role};
@@ -17,7 +18,8 @@ pub fn text(response: &Masked<SearchResponse>, matcher: &Matcher, screen: &Scree
     };
     let shows_roles = hits.iter().any(|hit| hit.role != Role::Human.name());
     let groups = by_session(hits);
-    let mut parts: Vec<Text> = groups.iter().map(|group| session(group, shows_roles, matcher, screen)).collect();
+    let tags = Tags::for_list(hits.iter().map(|hit| hit.agent));
+    let mut parts: Vec<Text> = groups.iter().map(|group| session(group, tags, shows_roles, matcher, screen)).collect();
 
     let total = counted(response.total, "hit");
     let count = if hits.len() < response.total { format!("The newest {} of {total}", hits.len()) } else { total };
@@ -41,9 +43,9 @@ fn by_session(hits: &[Hit]) -> Vec<Vec<&Hit>> {
     groups
 }
 
-fn session(hits: &[&Hit], shows_roles: bool, matcher: &Matcher, screen: &Screen) -> Text {
+fn session(hits: &[&Hit], tags: Tags, shows_roles: bool, matcher: &Matcher, screen: &Screen) -> Text {
     let first = hits[0];
-    let mut text = Text::from(pieces::title(first.title.as_deref(), screen.room(0)));
+    let mut text = Text::from(tags.title(first.agent, first.title.as_deref(), screen.room(0)));
     text.push(pieces::when_and_where(first.time, first.project.as_deref(), first.branch.as_deref(), screen));
     let reference_width = hits.iter().map(|hit| hit.reference.as_str().len()).max().unwrap_or(0);
     for hit in hits {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use unicode_width::UnicodeWidthStr;
 
+use super::pieces::Tags;
 use super::table::{Column, Table};
 use super::{Screen, Style, Text, data, pieces, units};
 use crate::basics::text::{self, counted, grouped};
@@ -29,6 +30,7 @@ struct Layout {
     has_year: bool,
     has_size_column: bool,
     project_width: usize,
+    tags: Tags,
 }
 
 pub fn text(response: &Masked<SessionsResponse>, screen: &Screen) -> Text {
@@ -77,6 +79,7 @@ impl Layout {
             has_year: !(is_narrow && response.sessions.iter().all(is_this_year)),
             has_size_column: true,
             project_width: usize::MAX,
+            tags: Tags::for_list(response.sessions.iter().map(|row| row.agent)),
         }
     }
 
@@ -126,14 +129,14 @@ impl Layout {
     }
 
     fn caption(&self, row: &SessionRow, screen: &Screen) -> String {
-        let title = or_dash(&row.title);
+        let title = self.tags.of(row.agent) + or_dash(&row.title);
         match &row.branch {
             Some(branch) if !self.has_branch_column => {
                 let branch = format!("  [{}]", text::head(branch, screen.room(0) / 4));
                 let room = screen.room(row.short_id.as_str().width() + 2 + branch.width());
-                format!("{}{branch}", text::head(title, room))
+                format!("{}{branch}", text::head(&title, room))
             }
-            _ => title.to_owned(),
+            _ => title,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The table of tokens and cost.
 
+use super::pieces::Tags;
 use super::table::{Column, Table};
 use super::{Screen, Style, Text, data, pieces, units};
 use crate::basics::text::{counted, grouped};
@@ -43,8 +44,10 @@ fn table(response: &UsageResponse, screen: &Screen) -> Text {
     }
     table.row([total_labels, figures(&response.total, screen)].concat());
     if response.grouping == Grouping::Session {
-        let titles = response.rows.iter().map(|row| row.session.as_ref().and_then(|session| session.title.as_deref()));
-        let captions = titles.map(|title| pieces::title(title, usize::MAX).to_string());
+        let sessions = response.rows.iter().filter_map(|row| row.session.as_ref());
+        let tags = Tags::for_list(sessions.clone().map(|session| session.agent));
+        let captions =
+            sessions.map(|session| tags.title(session.agent, session.title.as_deref(), usize::MAX).to_string());
         return table.with_captions("Title", captions).render(screen.width);
     }
     table.with_bars(response.rows.iter().map(|row| row.total.cost_usd)).render(screen.width)
@@ -60,6 +63,7 @@ fn label_columns(grouping: Grouping) -> Vec<Column> {
         Grouping::Period(Period::Year) => vec![key(Column::fixed("Year"))],
         Grouping::Project => vec![key(Column::path("Project"))],
         Grouping::Branch => vec![key(Column::text("Branch"))],
+        Grouping::Agent => vec![key(Column::fixed("Agent"))],
         Grouping::Model => vec![key(Column::text("Model"))],
         Grouping::Session => vec![Column::fixed("Session").styled(Style::ID), key(Column::path("Project"))],
     }

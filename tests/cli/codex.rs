@@ -51,26 +51,30 @@ fn a_fork_and_a_subagent_count_only_their_own_work() {
 }
 
 #[test]
-fn codex_is_read_only_when_it_is_asked_for_or_named() {
+fn both_agents_are_read_unless_one_is_asked_for() {
     let sandbox = with_both_agents();
     let agents = |flags: &[&str]| column(&sandbox.json(&[&["locate"], flags].concat())["roots"], "agent");
-    assert_eq!(agents(&[]), json!(["claude"]));
+    assert_eq!(agents(&[]), json!(["claude", "codex"]));
     assert_eq!(agents(&["--agent", "Codex"]), json!(["codex"]));
-    assert_eq!(agents(&["--agent", "all"]), json!(["claude", "codex"]));
-    assert_eq!(agents(&["--root", arg(&sandbox.home.join(".codex"))]), json!(["codex"]));
-    run(sandbox.command(&["search", "quince"]).env("CCLOG_AGENT", "all")).expect(0);
+    run(sandbox.command(&["search", "quince"]).env("CCLOG_AGENT", "claude")).expect(1);
     run(sandbox.command(&["search", "quince"]).env("CCLOG_AGENT", "codecs")).expect(2).says("claude, codex, all");
-    assert!(sandbox.text(&["show", "019f2c00"]).contains("peel the quince"));
-    sandbox.run(&["stats", "--agent", "codex", "--root", arg(&sandbox.root)]).expect(2).says("--agent claude");
+    assert_eq!(column(&sandbox.json(&["usage", "--by", "agent"])["rows"], "key"), json!(["claude", "codex"]));
 }
 
 #[test]
-fn an_answer_with_nothing_in_it_says_that_codex_was_not_read() {
+fn what_is_named_is_read_whichever_agents_it_is() {
     let sandbox = with_both_agents();
-    sandbox.run(&["search", "quince"]).expect(1).says("--agent all");
-    for command in ["sessions", "stats", "usage"] {
-        sandbox.run(&[command, "--project", "quince"]).expect(0).says("--agent all");
-        assert_eq!(sandbox.run(&[command]).expect(0).err, "");
+    assert!(sandbox.text(&["show", "019f2c00", "--agent", "claude"]).contains("peel the quince"));
+    assert_eq!(sandbox.json(&["stats", "--agent", "codex", "--root", arg(&sandbox.root)])["prompts"], 2);
+}
+
+#[test]
+fn only_a_list_with_both_agents_names_them() {
+    let sandbox = with_both_agents();
+    for command in [&["sessions"][..], &["search", "the"], &["find", "pears", "quince"], &["journal"]] {
+        let list = sandbox.text(command);
+        assert!(list.contains("[codex] peel the quince") && list.contains("[claude] count the pears"), "{list}");
+        assert!(!sandbox.text(&[command, &["--agent", "codex"]].concat()).contains("[codex]"));
     }
 }
 
@@ -138,6 +142,6 @@ fn a_task_that_speaks_of_tokens_raises_no_alarm() {
 #[test]
 fn archive_leaves_codex_alone() {
     let sandbox = with_both_agents();
-    assert_eq!(sandbox.json(&["archive", "--agent", "all"])["copied"], 1);
+    assert_eq!(sandbox.json(&["archive"])["copied"], 1);
     sandbox.run(&["archive", "--agent", "codex"]).expect(2).says("deletes no logs");
 }

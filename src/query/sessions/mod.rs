@@ -10,7 +10,7 @@ pub use rows::{SessionRow, rows};
 
 use super::maskable;
 use crate::basics::error::Result;
-use crate::model::Concern;
+use crate::model::{Concern, FastSet};
 use crate::store::{Run, Selection, Store};
 
 /// Which sessions to list, and in what order.
@@ -43,6 +43,7 @@ pub struct SessionsResponse {
     /// How many selected files were left out for having no conversation.
     #[serde(skip)]
     pub empty: usize,
+    /// Whether some agent has several roots, so that the agent does not tell where a session is.
     #[serde(skip)]
     pub has_several_roots: bool,
 }
@@ -66,10 +67,11 @@ pub fn sessions(store: &Store, run: &Run, request: &SessionsRequest) -> Result<S
         Order::Size => sessions.sort_by_key(|row| Reverse(row.bytes)),
         Order::Prompts => sessions.sort_by_key(|row| Reverse(row.prompts)),
     }
+    let agents: FastSet<&str> = store.roots().iter().map(|root| root.agent.names().id).collect();
     Ok(SessionsResponse {
         sessions,
         listable,
         empty: selected.len() - listable,
-        has_several_roots: store.roots().len() > 1,
+        has_several_roots: store.roots().len() > agents.len(),
     })
 }

@@ -35,6 +35,7 @@ pub enum Grouping {
     Period(Period),
     Project,
     Branch,
+    Agent,
     Model,
     Session,
 }
@@ -64,7 +65,7 @@ maskable!(UsageResponse { rows } except {
     unpriced, total, prices_as_of, grouping, has_users_prices, provisional, without_surcharge,
 });
 
-/// The total of one day, project, branch, model or session.
+/// The total of one day, project, branch, agent, model or session.
 #[derive(Serialize)]
 pub struct UsageRow {
     pub key: String,
@@ -83,11 +84,12 @@ maskable!(UsageRow { key, session } except { total, day });
 /// What a table tells a session by.
 pub struct RowSession {
     pub short_id: Reference,
+    pub agent: &'static str,
     pub project: Option<String>,
     pub title: Option<String>,
 }
 
-maskable!(RowSession { short_id, project, title });
+maskable!(RowSession { short_id, project, title } except { agent });
 
 /// Some replies, added up.
 #[derive(Clone, Default, Serialize)]
@@ -206,7 +208,7 @@ impl<'a> RowKeys<'a> {
             Grouping::Project => keys.read_projects(run, bills.iter().map(|bill| bill.session).collect()),
             Grouping::Branch => run.rely_on(&[Concern::Branches]),
             Grouping::Session => store.load_headings(run, bills.iter().map(|bill| bill.session)),
-            Grouping::Model => {}
+            Grouping::Agent | Grouping::Model => {}
         }
         keys
     }
@@ -236,6 +238,7 @@ impl<'a> RowKeys<'a> {
             (Grouping::Period(_), None) => UNKNOWN.to_owned(),
             (Grouping::Project, _) => self.projects.get(&bill.session).copied().unwrap_or(UNKNOWN).to_owned(),
             (Grouping::Branch, _) => bill.item.branch.as_deref().unwrap_or(UNKNOWN).to_owned(),
+            (Grouping::Agent, _) => self.store[bill.session].agent.names().id.to_owned(),
             (Grouping::Model, _) => model.to_owned(),
             (Grouping::Session, _) => self.store[bill.session].id.clone(),
         }
@@ -247,6 +250,7 @@ impl<'a> RowKeys<'a> {
             let heading = self.store.heading(self.run, session);
             RowSession {
                 short_id: Reference::to_session(session),
+                agent: session.agent.names().id,
                 project: heading.project.clone(),
                 title: heading.title.clone(),
             }

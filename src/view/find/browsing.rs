@@ -35,8 +35,9 @@ impl RowShape {
 pub fn row(response: &Masked<FindResponse>, index: usize, shape: RowShape, is_chosen: bool, screen: &Screen) -> Text {
     let found = &response.sessions[index];
     let project = text::one_line(found.project.as_deref().map_or("-", project_name));
+    let tags = pieces::Tags::for_list(response.sessions.iter().map(|found| found.agent));
     let title = |room: usize| {
-        let words = pieces::title(found.title.as_deref(), room).to_string();
+        let words = tags.title(found.agent, found.title.as_deref(), room).to_string();
         marked(Line::new(if is_chosen { Style::BOLD } else { Style::PLAIN }, words), &response.highlighter)
     };
     let when = screen.clock.minute(found.ended);

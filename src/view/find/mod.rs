@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::pieces::Tags;
 use super::{Line, Screen, Style, Text, pieces};
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
@@ -20,7 +21,8 @@ pub fn text(response: &Masked<FindResponse>, screen: &Screen) -> Text {
         return Text::default();
     };
     let mut parts = Vec::from_iter(corrections(response).map(|sentence| pieces::footnote(&sentence, screen)));
-    parts.extend(response.sessions.iter().map(|found| session(found, &response.highlighter, screen)));
+    let tags = Tags::for_list(response.sessions.iter().map(|found| found.agent));
+    parts.extend(response.sessions.iter().map(|found| session(found, tags, &response.highlighter, screen)));
 
     let (shown, total) = (response.sessions.len(), counted(response.total, "session"));
     let count = if shown < response.total { format!("The best {shown} of {total}") } else { total };
@@ -37,8 +39,8 @@ pub fn corrections(response: &Masked<FindResponse>) -> Option<String> {
     Some(format!("Taking {}.", each.collect::<Vec<_>>().join(", ")))
 }
 
-fn session(found: &FoundSession, highlighter: &Highlighter, screen: &Screen) -> Text {
-    let mut text = Text::from(marked(pieces::title(found.title.as_deref(), screen.room(0)), highlighter));
+fn session(found: &FoundSession, tags: Tags, highlighter: &Highlighter, screen: &Screen) -> Text {
+    let mut text = Text::from(marked(tags.title(found.agent, found.title.as_deref(), screen.room(0)), highlighter));
     text.push(pieces::when_and_where(found.ended, found.project.as_deref(), found.branch.as_deref(), screen));
     let label = Line::default().with_field(Style::ID, found.best.reference.as_str()).with(Style::PLAIN, "  ");
     let words = Line::new(Style::DIM, format!("{}: ", source(&found.best, found)))

@@ -6,7 +6,8 @@ use crate::basics::time::Clock;
 use crate::query::Masked;
 use crate::query::journal::{JournalResponse, SessionDay};
 use crate::view::commonmark::{escaped, inline_code, link};
-use crate::view::{pieces, units};
+use crate::view::pieces::Tags;
+use crate::view::units;
 
 pub fn markdown(response: &Masked<JournalResponse>, length: Length, clock: &Clock) -> String {
     let only_repository = super::only_repository(response);
@@ -21,6 +22,7 @@ pub fn markdown(response: &Masked<JournalResponse>, length: Length, clock: &Cloc
     }
     // A report is read for what came of the work, so it lists every commit.
     let limits = Limits { commits: usize::MAX, ..Limits::new(response, length) };
+    let tags = super::tags(response);
     for day in &response.days {
         out += &format!("\n## {} {} ({})\n", day.date.weekday(), day.date, escaped(&super::brief(&day.figures)));
         for project in &day.projects {
@@ -31,7 +33,7 @@ pub fn markdown(response: &Masked<JournalResponse>, length: Length, clock: &Cloc
                 out += &format!("\n### {name}\n");
             }
             let digest = Digest::of(project, length);
-            let mut items: String = digest.sessions.iter().map(|session| item(session, limits)).collect();
+            let mut items: String = digest.sessions.iter().map(|session| item(session, tags, limits)).collect();
             items.extend(digest.unattended_summary().map(|summary| format!("- {summary}\n")));
             if !items.is_empty() {
                 out += &format!("\n{items}");
@@ -72,8 +74,8 @@ fn project_name(project: Option<&str>, response: &JournalResponse) -> String {
     escaped(path)
 }
 
-fn item(session: &SessionDay, limits: Limits) -> String {
-    let title = escaped(&pieces::title(session.title.as_deref(), usize::MAX).to_string());
+fn item(session: &SessionDay, tags: Tags, limits: Limits) -> String {
+    let title = escaped(&tags.title(session.agent, session.title.as_deref(), usize::MAX).to_string());
     let continued = if session.is_continued { "continued, " } else { "" };
     let active = escaped(&units::duration(session.active_seconds));
     let branch = digest::telling_branch(session).map(|name| format!(" on {}", inline_code(name))).unwrap_or_default();

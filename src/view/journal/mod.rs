@@ -8,6 +8,7 @@ pub use digest::Length;
 pub use markdown::markdown;
 pub use text::text;
 
+use super::pieces::Tags;
 use super::units;
 use crate::basics::text::counted;
 use crate::basics::time::Clock;
@@ -42,6 +43,11 @@ fn total(response: &JournalResponse) -> String {
 
 fn cost(figures: &Figures) -> String {
     units::cost(figures.cost_usd, figures.is_cost_incomplete)
+}
+
+fn tags(response: &JournalResponse) -> Tags {
+    let projects = response.days.iter().flat_map(|day| &day.projects);
+    Tags::for_list(projects.flat_map(|project| &project.sessions).map(|session| session.agent))
 }
 
 /// What the figures are, and are not.

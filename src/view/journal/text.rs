@@ -7,6 +7,7 @@ use crate::basics::git::SHORT_HASH;
 use crate::basics::text::{self, counted, grouped};
 use crate::query::Masked;
 use crate::query::journal::{DayOfWork, JournalResponse, RepositoryDay, SessionDay};
+use crate::view::pieces::Tags;
 use crate::view::table::{Column, Table};
 use crate::view::{Line, Screen, Style, Text, pieces, units};
 
@@ -28,6 +29,7 @@ struct Page<'s> {
     /// The width of the widest reference, to which the others are padded.
     reference_width: usize,
     names_repositories: bool,
+    tags: Tags,
 }
 
 pub fn text(response: &Masked<JournalResponse>, length: Length, screen: &Screen) -> Text {
@@ -39,7 +41,14 @@ pub fn text(response: &Masked<JournalResponse>, length: Length, screen: &Screen)
     let reference_width = listed.map(|session| session.reference.as_str().width()).max().unwrap_or(0);
     let only_repository = super::only_repository(response);
     let limits = Limits::new(response, length);
-    let page = Page { screen, length, limits, reference_width, names_repositories: only_repository.is_none() };
+    let page = Page {
+        screen,
+        length,
+        limits,
+        reference_width,
+        names_repositories: only_repository.is_none(),
+        tags: super::tags(response),
+    };
 
     let mut heading = Line::new(Style::BOLD, super::period(response, &screen.clock));
     if let Some(only) = only_repository {
@@ -82,9 +91,10 @@ fn strip(minutes_by_hour: &[u32; 24]) -> Line {
     strip.with(Style::DIM, " 24h")
 }
 
-fn title_in(session: &SessionDay, room: usize) -> Line {
+fn title_in(session: &SessionDay, tags: Tags, room: usize) -> Line {
     let continued = if session.is_continued { " (continued)" } else { "" };
-    pieces::title(session.title.as_deref(), room.saturating_sub(continued.len())).with(Style::DIM, continued)
+    tags.title(session.agent, session.title.as_deref(), room.saturating_sub(continued.len()))
+        .with(Style::DIM, continued)
 }
 
 /// `line` and then the session's branch, if both fit in `room`.
@@ -138,13 +148,13 @@ impl Page<'_> {
         let room = self.screen.room(MARGIN + active.width() + self.reference_width);
         let figures = active.with(Style::ID, session.reference.as_str());
         if self.screen.width.is_none() || room < NARROWEST_TITLE {
-            let title = title_in(session, self.screen.room(MARGIN).saturating_mul(2));
+            let title = title_in(session, self.tags, self.screen.room(MARGIN).saturating_mul(2));
             return with_branch(title, session, usize::MAX)
                 .followed_by(figures)
                 .hanging_from(margin, self.screen.width);
         }
         // A break between words wastes room, so the title is cut until it fits.
-        let mut attempts = (0..room).map(|less| title_in(session, 2 * room - less).wrapped(Some(room)));
+        let mut attempts = (0..room).map(|less| title_in(session, self.tags, 2 * room - less).wrapped(Some(room)));
         let mut lines = attempts.find(|text| text.lines().len() <= 2).unwrap_or_default().into_lines();
         let last = lines.pop().unwrap_or_default();
         lines.push(with_branch(last, session, room));
