@@ -183,8 +183,8 @@ pub struct FoundTranscript {
 pub enum Worktree {
     /// The repository is in this folder.
     OfFolder(String),
-    /// The repository is in some folder with this name.
-    OfFolderNamed(String),
+    /// The repository is elsewhere, in a folder with the same name as this one.
+    NamedAs(String),
 }
 
 /// A model's id as a price table has it.

@@ -72,6 +72,17 @@ pub fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || is_windows(path)
 }
 
+/// A path from a log as one that may be looked at on this disk. A network share is none: looking at it would use
+/// the network, and one that is not there can take half a minute to say so.
+pub fn local(path: &str) -> Option<&Path> {
+    Some(Path::new(path)).filter(|local| local.is_absolute() && !PathKey::new(path).0.starts_with("//"))
+}
+
+/// The last name in `path`, in its own spelling.
+pub fn last_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).find(|name| !name.is_empty()).unwrap_or(path)
+}
+
 /// A spelling in which part of a path matches whatever its letter case and slashes.
 pub fn folded(path: &str) -> String {
     text::nfc(path).replace('\\', "/").to_lowercase()

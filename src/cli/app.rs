@@ -9,7 +9,7 @@ use cclog::store::{Place, RootRequest, Run, Store};
 use cclog::view::{Screen, Text, data};
 use serde::Serialize;
 
-use super::args::GlobalArgs;
+use super::args::{GlobalArgs, LastArgs};
 use super::terminal::Terminal;
 
 /// The surroundings of one command.
@@ -48,8 +48,8 @@ impl<'a> App<'a> {
     }
 
     /// Opens a store that holds `typed`, which is an id, a reference or the path of a transcript.
-    pub fn store_at(&self, typed: &str) -> Result<(Store, Place)> {
-        Ok(Store::open_at(self.run, &self.roots, typed)?)
+    pub fn store_at(&self, typed: &str, last: &LastArgs) -> Result<(Store, Place)> {
+        Ok(Store::open_at(self.run, &self.roots, typed, &last.selection())?)
     }
 
     /// Makes `response` ready to be shown. It is masked under `--redact`.

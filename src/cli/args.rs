@@ -105,11 +105,26 @@ impl GlobalArgs {
     }
 }
 
+// Where `last` is looked for, on the commands that take an id.
+#[derive(Args)]
+#[command(next_help_heading = "Which logs")]
+pub struct LastArgs {
+    /// Take `last` from projects whose path contains TEXT; `.` is this repository
+    #[arg(long, value_name = "TEXT")]
+    project: Option<String>,
+}
+
+impl LastArgs {
+    pub fn selection(&self) -> Selection {
+        Selection::new(self.project.as_deref(), None, TimeRange::default())
+    }
+}
+
 // Which sessions and times a question is about.
 #[derive(Args, Default)]
 #[command(next_help_heading = "Which logs")]
 pub struct SelectionArgs {
-    /// Projects whose path contains TEXT; `.` is the current folder and all below it
+    /// Projects whose path contains TEXT; `.` is this repository, with its worktrees
     #[arg(long, value_name = "TEXT")]
     project: Option<String>,
     /// Sessions that were on this git branch at any time

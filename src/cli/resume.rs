@@ -11,6 +11,7 @@ use cclog::store::{SessionKey, Store};
 use cclog::view;
 use clap::Args;
 
+use super::args::LastArgs;
 use super::terminal::Foreground;
 use super::{App, Command, Status};
 
@@ -18,11 +19,14 @@ use super::{App, Command, Status};
 #[command(after_help = "\
 Examples:
   cclog resume last                Go on with the session last active
+  cclog resume last --project .    The same, in this repository
   cclog resume 8a0a                In its own folder, with its own config folder")]
 pub struct Resume {
     /// A session id, a reference, a transcript, or `last`
     #[arg(value_name = "ID")]
     target: String,
+    #[command(flatten)]
+    last: LastArgs,
 }
 
 impl Command for Resume {
@@ -33,7 +37,7 @@ impl Command for Resume {
                     .hint("`cclog show ID` prints the command")
             );
         }
-        let (store, place) = app.store_at(&self.target)?;
+        let (store, place) = app.store_at(&self.target, &self.last)?;
         start_client(app, &store, place.file.session)
     }
 }

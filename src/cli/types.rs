@@ -6,6 +6,7 @@ use cclog::store::Store;
 use cclog::view;
 use clap::Args;
 
+use super::args::LastArgs;
 use super::{App, Command, Status};
 
 #[derive(Args)]
@@ -18,11 +19,14 @@ pub struct Types {
     /// Transcripts, session ids, or `-` for standard input
     #[arg(value_name = "FILE|ID|-", required = true)]
     inputs: Vec<String>,
+    #[command(flatten)]
+    last: LastArgs,
 }
 
 impl Command for Types {
     fn run(&self, app: &App) -> Result<Status> {
-        let request = TypesRequest { inputs: self.inputs.clone(), roots: app.roots.clone() };
+        let request =
+            TypesRequest { inputs: self.inputs.clone(), roots: app.roots.clone(), last_among: self.last.selection() };
         let response = app.mask(&Store::default(), types::types(app.run, &request))?;
         // A table of zeros would pass for an answer. The run's notices say what went wrong.
         if response.files == 0 {

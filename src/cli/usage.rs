@@ -17,7 +17,7 @@ use super::{App, Command, Status};
 #[command(after_help = "\
 Examples:
   cclog usage --since 7d
-  cclog usage --by project
+  cclog usage --by repository
   cclog usage --by branch --project . --since last-month
   cclog usage --by month -o usage.csv
   cclog usage --prices my-prices.json")]
@@ -40,6 +40,7 @@ enum By {
     Week,
     Month,
     Project,
+    Repository,
     Branch,
     Agent,
     Model,
@@ -56,6 +57,7 @@ impl Command for Usage {
                 By::Week => Grouping::Period(Period::Week),
                 By::Month => Grouping::Period(Period::Month),
                 By::Project => Grouping::Project,
+                By::Repository => Grouping::Repository,
                 By::Branch => Grouping::Branch,
                 By::Agent => Grouping::Agent,
                 By::Model => Grouping::Model,

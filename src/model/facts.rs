@@ -16,6 +16,18 @@ pub struct Heading {
     pub title: Option<String>,
     /// The folders that it has moved away from.
     pub former_projects: Vec<String>,
+    pub workplace: Workplace,
+}
+
+/// What a log says about the repository that its session worked in.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Workplace {
+    /// The folder of the repository, if the session worked in a worktree that its client made.
+    pub worktree_of: Option<String>,
+    /// The URL of the repository's remote.
+    pub remote: Option<String>,
+    /// Whether the session began on a branch. That shows a folder under git.
+    pub is_on_a_branch: bool,
 }
 
 impl Heading {
@@ -39,10 +51,7 @@ pub struct SessionFacts {
     pub has_conversation: bool,
     /// Each is listed once, in the order in which the log first links to it.
     pub pull_requests: Vec<PullRequest>,
-    /// The folder of the repository, if the session worked in a worktree that its client made.
-    pub worktree_of: Option<String>,
-    /// The URL of the repository's remote, where the log gives it.
-    pub remote: Option<String>,
+    workplace: Workplace,
     titles: TitleCandidates,
 }
 
@@ -77,6 +86,7 @@ impl SessionFacts {
             && let Some(cwd) = event.cwd()
         {
             self.has_seen_a_cwd = true;
+            self.workplace.is_on_a_branch = event.branch().is_some_and(|branch| branch != "HEAD");
             match self.project {
                 Some(_) => self.former_projects.push(cwd.into_owned()),
                 None => self.project = Some(cwd.into_owned()),
@@ -93,8 +103,8 @@ impl SessionFacts {
                 Label::MovedTo(folder) if self.project.as_deref() != Some(&folder) => {
                     self.former_projects.extend(self.project.replace(folder.into_owned()));
                 }
-                Label::WorktreeOf(folder) => self.worktree_of = Some(folder.into_owned()),
-                Label::Remote(url) => self.remote = Some(url.into_owned()),
+                Label::WorktreeOf(folder) => self.workplace.worktree_of = Some(folder.into_owned()),
+                Label::Remote(url) => self.workplace.remote = Some(url.into_owned()),
                 Label::PullRequest(request) if !self.pull_requests.contains(&request) => {
                     self.pull_requests.push(request)
                 }
@@ -108,7 +118,12 @@ impl SessionFacts {
     }
 
     pub fn heading(&self) -> Heading {
-        Heading { project: self.project.clone(), title: self.title(), former_projects: self.former_projects.clone() }
+        Heading {
+            project: self.project.clone(),
+            title: self.title(),
+            former_projects: self.former_projects.clone(),
+            workplace: self.workplace.clone(),
+        }
     }
 
     /// Whether only a label can change the heading from here on.

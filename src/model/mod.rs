@@ -26,7 +26,7 @@ pub use conversation_builder::{ConversationBuilder, Detail};
 pub use drift::{Concern, Drift};
 pub use edit::{DiffLine, Edit, EditsWanted, Replacement, unified};
 pub use event::{Author, Event, Label, PullRequest, UNTYPED};
-pub use facts::{Heading, SessionFacts};
+pub use facts::{Heading, SessionFacts, Workplace};
 pub use identity::{CallId, EventId, FastMap, FastSet, Identity};
 pub use part::{InputKind, LateText, Part, PeerMessage, Plan, Role, Task};
 pub use queue::{InputQueue, QueueStep, QueuedInput};

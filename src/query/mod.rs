@@ -23,7 +23,6 @@ mod excerpt;
 mod mask;
 mod maskable;
 mod names;
-mod repositories;
 mod secrets;
 mod work;
 

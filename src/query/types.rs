@@ -12,7 +12,7 @@ use super::maskable;
 use crate::basics::error::{Error, Result};
 use crate::basics::path;
 use crate::model::Concern;
-use crate::store::{self, RootRequest, Run, Store};
+use crate::store::{self, RootRequest, Run, Selection, Store};
 
 /// It names standard input in place of a file.
 const STANDARD_INPUT: &str = "-";
@@ -23,6 +23,7 @@ pub struct TypesRequest {
     pub inputs: Vec<String>,
     /// Where to look for the ids.
     pub roots: RootRequest,
+    pub last_among: Selection,
 }
 
 /// The counts over all the inputs that could be read.
@@ -42,7 +43,7 @@ pub fn types(run: &Run, request: &TypesRequest) -> TypesResponse {
     run.warn_of_all_damage();
     let mut paths = Vec::new();
     for input in &request.inputs {
-        match files_named_by(run, &request.roots, input) {
+        match files_named_by(run, request, input) {
             Ok(named) => paths.extend(named),
             Err(error) => run.problems.fail(error),
         }
@@ -61,7 +62,7 @@ pub fn types(run: &Run, request: &TypesRequest) -> TypesResponse {
     response
 }
 
-fn files_named_by(run: &Run, roots: &RootRequest, input: &str) -> Result<Vec<PathBuf>> {
+fn files_named_by(run: &Run, request: &TypesRequest, input: &str) -> Result<Vec<PathBuf>> {
     let path = path::expand(Path::new(input));
     if path.is_dir() {
         let hint = "name its files, or use `cclog stats --root` for a config folder";
@@ -74,7 +75,7 @@ fn files_named_by(run: &Run, roots: &RootRequest, input: &str) -> Result<Vec<Pat
     if input.contains(['*', '?']) {
         return files_matching(&path).map_err(|error| error.about(input));
     }
-    let (store, place) = Store::open_at(run, roots, input)?;
+    let (store, place) = Store::open_at(run, &request.roots, input, &request.last_among)?;
     Ok(vec![store[place.file].path().to_owned()])
 }
 

@@ -12,6 +12,7 @@ mod heading;
 mod inventory;
 mod read;
 mod reference;
+pub mod repository;
 mod roots;
 mod run;
 mod scan;
@@ -58,8 +59,8 @@ impl Store {
     }
 
     /// Opens a store that holds what the user typed: an id, a reference or the path of a transcript.
-    /// An existing file wins over an id.
-    pub fn open_at(run: &Run, request: &RootRequest, typed: &str) -> Result<(Store, Place)> {
+    /// An existing file wins over an id. `among` is where `last` is looked for.
+    pub fn open_at(run: &Run, request: &RootRequest, typed: &str, among: &Selection) -> Result<(Store, Place)> {
         let is_file = |name: &str| path::expand(Path::new(name)).is_file();
         let reference = if is_file(typed) { TypedReference::whole(typed) } else { TypedReference::parse(typed.trim()) };
         let name = reference.session;
@@ -68,7 +69,7 @@ impl Store {
         } else if name.contains(['/', '\\']) {
             return Err(Error::not_found(format!("{name}: no such file")));
         } else {
-            Store::open_with_id(run, request, name)?
+            Store::open_with_id(run, request, name, among)?
         };
         let file = match reference.file {
             Some(tag) => store[file.session].file_tagged(tag)?.key,
@@ -78,10 +79,10 @@ impl Store {
     }
 
     /// The usual store if that holds the session `id`. Naming another agent's session is as good as asking for that agent.
-    fn open_with_id(run: &Run, request: &RootRequest, id: &str) -> Result<(Store, FileKey)> {
+    fn open_with_id(run: &Run, request: &RootRequest, id: &str, among: &Selection) -> Result<(Store, FileKey)> {
         let open = |request: &RootRequest| {
             let store = Store::open(run, request)?;
-            let file = store[store.find_session(run, id)?].first_file().key;
+            let file = store[store.session_named(run, id, among)?].first_file().key;
             Ok((store, file))
         };
         let may_be_another_agents = matches!(request.agents, AgentChoice::Only(_)) && !reference::means_last(id);

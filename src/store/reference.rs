@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use super::{FileKey, LogFile, Run, Session, SessionKey, Store};
+use super::{FileKey, LogFile, Run, Selection, Session, SessionKey, Store};
 use crate::basics::error::{Error, Result};
 use crate::basics::path;
 
@@ -56,7 +56,7 @@ fn typeable(id: &str) -> String {
 
 /// Whether `typed` stands for the session that was last active, and is no id.
 pub(super) fn means_last(typed: &str) -> bool {
-    typed.trim().eq_ignore_ascii_case(LAST)
+    means_last(typed)
 }
 
 /// The shortest start of each id that is typeable, has the length given with it, and is no other id's start.
@@ -103,11 +103,13 @@ impl Store {
         }
     }
 
-    /// The session whose id starts with `prefix`, or for `last` the one that was last active.
+    /// The session that the user means by the start of an id, or by `last`: the one `among` those that was last active.
+    pub fn session_named(&self, run: &Run, typed: &str, among: &Selection) -> Result<SessionKey> {
+        if means_last(typed) { self.last_active(run, among) } else { self.find_session(run, typed) }
+    }
+
+    /// The session whose id starts with `prefix`.
     pub fn find_session(&self, run: &Run, prefix: &str) -> Result<SessionKey> {
-        if means_last(prefix) {
-            return self.last_active(run);
-        }
         let wanted = typeable(prefix.trim());
         // An id pasted with its extension is still that id.
         let wanted = wanted.strip_suffix(".jsonl").unwrap_or(&wanted);
@@ -136,13 +138,14 @@ impl Store {
         self.sessions().iter().flat_map(|session| &session.files).find(is_it).map(|file| file.key)
     }
 
-    fn last_active(&self, run: &Run) -> Result<SessionKey> {
-        let with_conversation = self.filter(run, &self.everything(), |session| {
+    fn last_active(&self, run: &Run, among: &Selection) -> Result<SessionKey> {
+        let with_conversation = self.filter(run, &self.selected(run, among, self.everything()), |session| {
             session.main().is_some() && self.end(run, session).has_conversation
         });
         // Of two that ended together, it is the one that `sessions` lists first.
         let last = with_conversation.into_iter().rev().max_by_key(|&session| self.end(run, &self[session]).time);
-        last.ok_or_else(|| Error::not_found("no session has a conversation"))
+        let sessions = if among.is_everything() { "session" } else { "session of that project" };
+        last.ok_or_else(|| Error::not_found(format!("no {sessions} has a conversation")))
     }
 
     fn ambiguous(&self, run: &Run, prefix: &str, candidates: &[&Session]) -> Error {

@@ -1,5 +1,8 @@
 //! `--project`, `--branch`, `--since` and `--until`.
 
+use std::path::Path;
+
+use super::repository::DiskRepository;
 use super::{Run, Session, SessionKey, SessionSet, Store};
 use crate::agent::{Next, Want};
 use crate::basics::path::{self, PathKey};
@@ -19,8 +22,10 @@ pub struct Selection {
 enum ProjectFilter {
     /// A project whose folded path holds this text.
     Containing(String),
-    /// A project in or below one folder, which has these spellings.
+    /// A project in or below one of these folders.
     Within(Vec<PathKey>),
+    /// A project that belongs to the repository, or lies in one of its checkouts.
+    Repository { repository: DiskRepository, checkouts: Vec<PathKey> },
 }
 
 impl Selection {
@@ -50,6 +55,11 @@ impl Selection {
 
 impl ProjectFilter {
     fn new(typed: &str) -> ProjectFilter {
+        if typed.trim_end_matches(['/', '\\']) == "."
+            && let Some(repository) = DiskRepository::around(&path::resolve(Path::new(".")).to_string_lossy())
+        {
+            return ProjectFilter::Repository { checkouts: repository.checkouts(), repository };
+        }
         match typed.split(['/', '\\']).next() {
             Some("." | ".." | "~" | "%USERPROFILE%") => ProjectFilter::Within(path::spellings(typed)),
             _ => ProjectFilter::Containing(path::folded(typed)),
@@ -60,7 +70,9 @@ impl ProjectFilter {
         match self {
             // The slash is for a name that the shell completed.
             ProjectFilter::Containing(text) => (path::folded(project) + "/").contains(text),
-            ProjectFilter::Within(folders) => folders.iter().any(|folder| PathKey::new(project).is_within(folder)),
+            ProjectFilter::Within(folders) | ProjectFilter::Repository { checkouts: folders, .. } => {
+                folders.iter().any(|folder| PathKey::new(project).is_within(folder))
+            }
         }
     }
 }
@@ -86,8 +98,13 @@ impl Store {
         run.rely_on(&selection.concerns());
         let mut admitted = Vec::from_iter(SessionSet::from_iter(candidates));
         if let Some(filter) = &selection.project {
+            let of_repository = match filter {
+                ProjectFilter::Repository { repository, .. } => self.sessions_of(run, repository),
+                _ => SessionSet::new(),
+            };
             admitted = self.filter(run, &admitted, |session| {
-                self.heading(run, session).folders().any(|project| filter.admits(project))
+                of_repository.contains(&session.key)
+                    || self.heading(run, session).folders().any(|project| filter.admits(project))
             });
         }
         if let Some(name) = &selection.branch {

@@ -62,6 +62,7 @@ fn label_columns(grouping: Grouping) -> Vec<Column> {
         Grouping::Period(Period::Month) => vec![key(Column::fixed("Month"))],
         Grouping::Period(Period::Year) => vec![key(Column::fixed("Year"))],
         Grouping::Project => vec![key(Column::path("Project"))],
+        Grouping::Repository => vec![key(Column::path("Repository"))],
         Grouping::Branch => vec![key(Column::text("Branch"))],
         Grouping::Agent => vec![key(Column::fixed("Agent"))],
         Grouping::Model => vec![key(Column::text("Model"))],

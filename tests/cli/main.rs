@@ -11,6 +11,7 @@ mod fixtures;
 mod journal;
 mod layers;
 mod reading;
+mod repository;
 mod resume;
 mod roots;
 mod search;

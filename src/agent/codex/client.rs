@@ -37,8 +37,8 @@ impl Client for Codex {
 
     fn worktree_at(&self, folder: &str) -> Option<Worktree> {
         static WORKTREE: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"[/\\]\.codex[/\\]worktrees[/\\][^/\\]+[/\\]([^/\\]+)"));
-        Some(Worktree::OfFolderNamed(WORKTREE.captures(folder)?[1].to_owned()))
+            LazyLock::new(|| pattern(r"[/\\]\.codex[/\\]worktrees[/\\][^/\\]+[/\\][^/\\]+"));
+        Some(Worktree::NamedAs(folder[..WORKTREE.find(folder)?.end()].to_owned()))
     }
 
     fn is_own_file(&self, path: &str) -> bool {

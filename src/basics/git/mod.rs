@@ -55,18 +55,6 @@ impl Repo {
         command::run(&self.top, arguments)
     }
 
-    /// The tops of all the working trees that share this repository.
-    pub fn worktrees(&self) -> Result<Vec<PathBuf>, GitError> {
-        let list = self.git(&["worktree", "list", "--porcelain"])?;
-        Ok(list.lines().filter_map(|line| line.strip_prefix("worktree ")).map(PathBuf::from).collect())
-    }
-
-    pub fn remote_urls(&self) -> Result<Vec<String>, GitError> {
-        let list = command::look_up(&self.top, &["config", "--local", "--get-regexp", r"^remote\..*\.url$"])?;
-        let list = list.unwrap_or_default();
-        Ok(list.lines().filter_map(|line| line.split_once(' ')).map(|(_name, url)| url.to_owned()).collect())
-    }
-
     /// The bytes of the file at `path` in the commit `hash`, as stored: no filter is run on them.
     pub fn file_content(&self, hash: &str, path: &str) -> Result<Option<Vec<u8>>, GitError> {
         let entry = self.git(&["ls-tree", hash, "--", path])?;

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use cclog::basics::error::Result;
-use cclog::basics::path::PathKey;
-use cclog::query::find::{Highlighter, Results, project_folder, project_name};
+use cclog::basics::path::{self, PathKey};
+use cclog::query::find::{Highlighter, Results};
 use cclog::query::{self, Masking};
+use cclog::store::repository::DiskRepository;
 use cclog::store::{Run, SessionKey};
 
 use crate::browser::Settings;
@@ -95,7 +96,7 @@ impl Listing {
             first: self.first,
             chosen,
             has_words: !self.words.trim().is_empty(),
-            project: project.as_deref().map(|project| project_name(project).to_owned()),
+            project: project.as_deref().map(|project| path::last_name(project).to_owned()),
             loading: self.stock.loading,
             notices: self.stock.notices.clone(),
         })
@@ -125,13 +126,14 @@ impl Listing {
     /// Started in a folder that belongs to no project, the browser takes that of the chosen session.
     fn project_for(&mut self, which: WhichProject) -> Option<String> {
         if which == WhichProject::OfCurrentFolder {
-            let here = PathKey::new(&self.current_folder);
-            let around = self.stock.catalogue.projects().filter(|project| here.is_within(&PathKey::new(project)));
+            let main_checkout = DiskRepository::around(&self.current_folder).map(|repository| repository.main);
+            let here = main_checkout.map_or_else(|| PathKey::new(&self.current_folder), |main| PathKey::of(&main));
+            let around = self.stock.catalogue.repositories().filter(|project| here.is_within(&PathKey::new(project)));
             if let Some(nearest) = around.max_by_key(|project| project.len()) {
-                return Some(project_folder(nearest).to_owned());
+                return Some(nearest.to_owned());
             }
         }
         self.results();
-        self.results.as_ref()?.project(self.chosen).map(|project| project_folder(project).to_owned())
+        self.results.as_ref()?.repository(self.chosen).map(String::from)
     }
 }

@@ -11,6 +11,7 @@ use cclog::store::Place;
 use cclog::view::{self, data, export};
 use clap::{Args, ValueEnum};
 
+use super::args::LastArgs;
 use super::output::{deliver, deliver_text, format_named_by};
 use super::{App, Command, Status};
 
@@ -54,6 +55,8 @@ pub struct Show {
     /// Mask nothing, not even in md and html
     #[arg(long, conflicts_with = "redact")]
     no_redact: bool,
+    #[command(flatten)]
+    last: LastArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -71,7 +74,7 @@ enum Format {
 impl Command for Show {
     fn run(&self, app: &App) -> Result<Status> {
         let format = self.format(app)?;
-        let (store, place) = app.store_at(&self.target)?;
+        let (store, place) = app.store_at(&self.target, &self.last)?;
         let output = self.output.as_deref();
         if let Some(output) = output {
             ensure!(

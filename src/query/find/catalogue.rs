@@ -1,16 +1,16 @@
 //! The selected sessions of one store as documents, with copied history left to its original.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::library::{Library, ShelvedSession};
-use super::projects::project_name;
 use super::ranker::{Document, Passage, PassageKind};
 use super::reading::{Gatherer, LoggedPassage, passage};
-use crate::basics::text;
 use crate::basics::time::Time;
+use crate::basics::{path, text};
 use crate::model::{FastSet, Heading};
+use crate::store::repository::Repositories;
 use crate::store::{FileKey, Occurrence, Run, Session, SessionKey, SessionSet, Store};
 
 /// A library at one moment, ready to be ranked. It shares its text with the library, so it is cheap to make.
@@ -26,6 +26,7 @@ pub struct Catalogue {
 pub(super) struct Card {
     pub session: SessionKey,
     pub heading: Heading,
+    pub repository: Option<String>,
     pub branch: Option<String>,
     pub ended: Option<Time>,
     /// Where the document's passages are. Its labels, which come last, have no place.
@@ -61,6 +62,9 @@ impl Catalogue {
         let mut sessions: Vec<&Session> = store.sessions().iter().collect();
         sessions.sort_by_cached_key(|session| Reverse(library.session(session).and_then(|shelved| shelved.ended)));
 
+        let headings = sessions.iter().filter_map(|session| Some((session.key, &library.session(session)?.heading)));
+        let repositories = Repositories::new(headings);
+
         let mut catalogue = Catalogue::default();
         for session in sessions {
             let Some(shelved) = library.session(session).filter(|shelved| shelved.is_admitted) else { continue };
@@ -73,10 +77,15 @@ impl Catalogue {
             let (mut passages, origins) = without_repeats(history.own);
             let sources: Vec<&Session> = history.sources.iter().map(|&source| &store[source]).collect();
             passages.extend(labels(library, shelved, gathered, &sources));
+            let repository = repositories.of(session.key);
+            let names: BTreeSet<&str> =
+                repository.into_iter().chain(shelved.heading.project.as_deref()).map(path::last_name).collect();
+            passages.extend(names.into_iter().map(|name| passage(PassageKind::Project, name)));
             catalogue.documents.push(Document::new(passages));
             catalogue.cards.push(Card {
                 session: session.key,
                 heading: shelved.heading.clone(),
+                repository: repository.map(String::from),
                 branch: gathered.facts.branch.clone(),
                 ended: shelved.ended,
                 origins,
@@ -90,9 +99,9 @@ impl Catalogue {
         self.cards.iter().map(|card| card.session)
     }
 
-    /// The folders that the sessions worked in, with repeats.
-    pub fn projects(&self) -> impl Iterator<Item = &str> {
-        self.cards.iter().flat_map(|card| card.heading.folders())
+    /// The repositories of the sessions, with repeats.
+    pub fn repositories(&self) -> impl Iterator<Item = &str> {
+        self.cards.iter().filter_map(|card| card.repository.as_deref())
     }
 }
 
@@ -158,9 +167,6 @@ fn labels(library: &Library, shelved: &ShelvedSession, gathered: &Gatherer, sour
         }
     }
     labels.extend(gathered.branches.iter().map(|branch| passage(PassageKind::Branch, branch)));
-    if let Some(project) = &shelved.heading.project {
-        labels.push(passage(PassageKind::Project, project_name(project)));
-    }
     labels
 }
 

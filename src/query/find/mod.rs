@@ -6,7 +6,6 @@
 
 mod catalogue;
 mod library;
-mod projects;
 mod ranker;
 mod reading;
 mod response;
@@ -16,7 +15,6 @@ use std::sync::Arc;
 
 pub use catalogue::Catalogue;
 pub use library::Library;
-pub use projects::{project_folder, project_name};
 pub use ranker::{Correction, Highlighter, PassageKind};
 pub use response::{FindResponse, FoundSession, Preview, Quotation};
 pub use results::Results;

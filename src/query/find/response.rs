@@ -32,6 +32,8 @@ pub struct FoundSession {
     pub agent: &'static str,
     pub title: Option<String>,
     pub project: Option<String>,
+    /// The folder of the repository that the project belongs to.
+    pub repository: Option<String>,
     pub branch: Option<String>,
     pub ended: Option<Time>,
     /// Higher is better. Scores compare only within one answer.
@@ -44,7 +46,7 @@ pub struct FoundSession {
     pub assistant: &'static str,
 }
 
-maskable!(FoundSession { id, title, project, branch, best } except { agent, ended, score, missing, assistant });
+maskable!(FoundSession { id, title, project, repository, branch, best } except { agent, ended, score, missing, assistant });
 
 /// A piece of one passage.
 #[derive(Serialize)]

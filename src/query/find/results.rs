@@ -31,11 +31,14 @@ impl Results {
         Results { catalogue, ranking, has_words: !words.trim().is_empty() }
     }
 
-    /// Keeps the sessions whose project is `folder` or lies below it.
+    /// Keeps the sessions whose repository or project is `folder` or lies below it.
     pub fn keep_within(&mut self, folder: &PathKey) {
         self.ranking.ranked.retain(|ranked| {
-            let heading = &self.catalogue.cards[ranked.document].heading;
-            heading.folders().any(|project| PathKey::new(project).is_within(folder))
+            let card = &self.catalogue.cards[ranked.document];
+            card.heading
+                .folders()
+                .chain(card.repository.as_deref())
+                .any(|project| PathKey::new(project).is_within(folder))
         });
     }
 
@@ -48,9 +51,9 @@ impl Results {
         self.ranking.ranked.iter().map(|ranked| self.card(ranked).session)
     }
 
-    /// The project of the session at `position`.
-    pub fn project(&self, position: usize) -> Option<&str> {
-        self.card(self.ranking.ranked.get(position)?).heading.project.as_deref()
+    /// The repository of the session at `position`.
+    pub fn repository(&self, position: usize) -> Option<&str> {
+        self.card(self.ranking.ranked.get(position)?).repository.as_deref()
     }
 
     /// The sessions at `positions`, and a preview of the one at `previewed`. `store` must be the catalogue's.
@@ -91,6 +94,7 @@ impl Results {
             agent: session.agent.names().id,
             title: card.heading.title.clone(),
             project: card.heading.project.clone(),
+            repository: card.repository.clone(),
             branch: card.branch.clone(),
             ended: card.ended,
             score: (ranked.score * 100.0).round() / 100.0,

@@ -8,6 +8,7 @@ use super::response::{DayOfWork, RepositoryDay, RepositoryTotal};
 use super::session_day::SessionDayBuilder;
 use super::sum::Sum;
 use crate::basics::time::{Clock, Day, Time};
+use crate::store::repository::Repositories;
 use crate::store::{SessionKey, Store};
 
 /// The work of each session on each day so far.
@@ -40,12 +41,12 @@ impl<'s> Days<'s> {
     }
 
     /// The days, oldest first. Their work is added to `sums`.
-    pub fn finish(self, repositories: &BTreeMap<SessionKey, String>, sums: &mut PeriodSums) -> Vec<DayOfWork> {
+    pub fn finish(self, repositories: &Repositories, sums: &mut PeriodSums) -> Vec<DayOfWork> {
         let mut days = Vec::new();
         for (date, sessions) in self.by_day {
-            let mut by_repository: BTreeMap<Option<&String>, Vec<SessionDayBuilder>> = BTreeMap::new();
+            let mut by_repository: BTreeMap<Option<&str>, Vec<SessionDayBuilder>> = BTreeMap::new();
             for (session, builder) in sessions {
-                by_repository.entry(repositories.get(&session)).or_default().push(builder);
+                by_repository.entry(repositories.of(session)).or_default().push(builder);
             }
             let mut day_sum = Sum::default();
             let mut projects = Vec::new();
@@ -54,9 +55,13 @@ impl<'s> Days<'s> {
                 builders.iter().for_each(|builder| sum.include(&builder.sum));
                 let mut sessions: Vec<_> = builders.into_iter().map(|builder| builder.finish(&self.clock)).collect();
                 sessions.sort_by_key(|session| session.started);
-                projects.push(RepositoryDay { project: repository.cloned(), figures: sum.figures(), sessions });
+                projects.push(RepositoryDay {
+                    project: repository.map(String::from),
+                    figures: sum.figures(),
+                    sessions,
+                });
                 day_sum.include(&sum);
-                sums.by_repository.entry(repository.cloned()).or_default().include(&sum);
+                sums.by_repository.entry(repository.map(String::from)).or_default().include(&sum);
             }
             projects.sort_by_key(|project| Reverse(project.figures.active_seconds));
             sums.total.include(&day_sum);

@@ -10,8 +10,8 @@ use crate::basics::error::Result;
 use crate::basics::time::{DAY, TimeRange};
 use crate::model::SessionFacts;
 use crate::query::active_time::{FileTimes, Timelines};
-use crate::query::repositories::{Launch, repositories};
 use crate::query::usage::{Billed, keep_one_of_each};
+use crate::store::repository::Repositories;
 use crate::store::{LogFile, Occurrence, Run, Session, SessionKey, SessionSet, Store};
 
 /// A file's messages can lie this far outside the times that it is chosen by, since a subagent works on and a clock can be set back.
@@ -56,13 +56,13 @@ impl Logs {
     }
 
     /// The repository of each session. Sessions of other times have a say, since they may know a worktree's repository.
-    pub fn repositories(&self, store: &Store, run: &Run) -> BTreeMap<SessionKey, String> {
-        let launch_of = |session: &Session| match self.about.get(&session.key) {
-            Some(about) => about.launch.clone(),
-            None => Launch::of(session.agent, &opening(store, run, session.first_file())),
+    pub fn repositories(&self, store: &Store, run: &Run) -> Repositories {
+        let heading_of = |session: &Session| match self.about.get(&session.key) {
+            Some(about) => about.heading.clone(),
+            None => opening(store, run, session.first_file()).heading(),
         };
-        let launches = store.sessions().par_iter().filter_map(|session| Some((session.key, launch_of(session)?)));
-        repositories(&launches.collect())
+        let headings: Vec<_> = store.sessions().par_iter().map(heading_of).collect();
+        Repositories::new(store.everything().into_iter().zip(&headings))
     }
 }
 

@@ -9,11 +9,10 @@ use crate::agent::Next;
 use crate::basics::text::{self, pattern};
 use crate::basics::time::Time;
 use crate::model::{
-    ActionKind, ActionReader, CommandsWanted, EditsWanted, Event, FastSet, Identity, InputKind, Label, OpenCalls, Part,
-    Plan, PullRequest, SessionFacts, ShellRun, ToolCall,
+    ActionKind, ActionReader, CommandsWanted, EditsWanted, Event, FastSet, Heading, Identity, InputKind, Label,
+    OpenCalls, Part, Plan, PullRequest, SessionFacts, ShellRun, ToolCall,
 };
 use crate::query::active_time::FileTimes;
-use crate::query::repositories::Launch;
 use crate::query::usage::{BillReader, Billed};
 use crate::store::{FileKey, LogFile, Occurrence, Run, Store};
 
@@ -53,9 +52,7 @@ pub struct FileReading {
 /// What is true of a session on all of its days.
 #[derive(Default)]
 pub struct AboutSession {
-    pub title: Option<String>,
-    pub launch: Option<Launch>,
-    pub project: Option<String>,
+    pub heading: Heading,
     pub started: Option<Time>,
     /// Whether a person typed anything in it, or accepted a plan.
     pub is_attended: bool,
@@ -80,9 +77,7 @@ pub fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileReading {
         Next::EveryLine
     });
     let about = stands_for_session.then(|| AboutSession {
-        title: facts.title(),
-        launch: Launch::of(session.agent, &facts),
-        project: facts.project,
+        heading: facts.heading(),
         started: facts.started,
         is_attended: happenings.has_met_a_person,
     });

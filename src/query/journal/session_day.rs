@@ -102,7 +102,8 @@ impl<'s> SessionDayBuilder<'s> {
 
     fn add_request(&mut self, words: &str, reference: Reference, time: Time) {
         let words = text::one_line(words);
-        let is_title = self.about.title.as_ref().is_some_and(|title| title.starts_with(words.trim_end_matches('…')));
+        let is_title =
+            self.about.heading.title.as_ref().is_some_and(|title| title.starts_with(words.trim_end_matches('…')));
         let text = Excerpt::around(&words, 0, 0, SHOWN_OF_A_REQUEST);
         self.requests.push(Request { reference, time, text, changes: 0, is_title });
     }
@@ -117,7 +118,7 @@ impl<'s> SessionDayBuilder<'s> {
         let mut files = Vec::from_iter(self.files.into_values());
         files.sort_by_key(|file| Reverse(file.count));
         let edited = |FileEdits { path, .. }| {
-            let is_scratch = is_scratch(&path, self.about.project.as_deref(), self.session.agent);
+            let is_scratch = is_scratch(&path, self.about.heading.project.as_deref(), self.session.agent);
             EditedPath { path, is_scratch }
         };
         let first_request = self.requests.first().map(|request| request.reference.clone());
@@ -125,7 +126,7 @@ impl<'s> SessionDayBuilder<'s> {
             id: SessionName::of(self.session),
             agent: self.session.agent.names().id,
             reference: first_request.or(self.first_happening).unwrap_or_else(|| Reference::to_session(self.session)),
-            title: self.about.title.clone(),
+            title: self.about.heading.title.clone(),
             branch: self.branch.map(|(_, name)| name.to_string()),
             started: self.started,
             active_seconds: self.sum.active.seconds(),

@@ -8,13 +8,13 @@ pub use response::{RepositoryShare, RootShare, SessionSizes, Share, StatsRespons
 
 use super::active_time::{ActiveTime, FileTimes, Timelines};
 use super::census::Census;
-use super::repositories::{Launch, repositories};
 use super::work::{Step, Work};
 use crate::agent::Next;
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
 use crate::basics::time::{Clock, TimeRange};
 use crate::model::{Concern, FastMap, SessionFacts};
+use crate::store::repository::Repositories;
 use crate::store::{LogFile, Occurrence, RootKey, Run, Scanned, Selection, SessionKey, SessionSet, Store};
 
 /// What to count, and the clock that says which day a prompt belongs to.
@@ -39,7 +39,7 @@ struct Totals<'s> {
     roots: BTreeMap<RootKey, Share>,
     /// Each is under the first spelling that was met.
     projects: BTreeMap<PathKey, Share>,
-    repository_of_session: BTreeMap<SessionKey, String>,
+    repository_of_session: Repositories,
     repositories: BTreeMap<String, Share>,
     active_by_repository: BTreeMap<String, ActiveTime>,
 }
@@ -54,7 +54,7 @@ pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsRe
     // Sessions that are not selected are read too, because copied history may belong to them.
     let scanned = store.scan(run, &store.everything(), |file| read_file(store, run, file))?;
 
-    let mut totals = Totals::new(store, repositories(&launches(store, &scanned)));
+    let mut totals = Totals::new(store, repositories(&scanned));
     let mut times = Vec::with_capacity(scanned.len());
     let mut steps = Vec::with_capacity(scanned.iter().map(|scanned| scanned.value.steps.len()).sum());
     for Scanned { file, value } in scanned {
@@ -83,12 +83,7 @@ fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileFigures {
     let mut times = FileTimes::new(file.key.session);
     let report = store.read(run, file, |event| {
         census.see(event);
-        // The opening tells whether the session is in a repository. After it, the quicker look will do.
-        if facts.has_conversation {
-            facts.see_place_and_time(event);
-        } else {
-            facts.see(event);
-        }
+        facts.see_place_and_time(event);
         times.see(event);
         work.see(event);
         Next::EveryLine
@@ -97,19 +92,17 @@ fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileFigures {
     FileFigures { census, facts, steps: work.into_steps(), times }
 }
 
-/// Where each session ran, by the first of its files that tells.
-fn launches(store: &Store, scanned: &[Scanned<FileFigures>]) -> BTreeMap<SessionKey, Launch> {
-    let mut launches = BTreeMap::new();
-    for Scanned { file, value } in scanned {
-        if let Some(launch) = Launch::of(store[file.key.session].agent, &value.facts) {
-            launches.entry(file.key.session).or_insert(launch);
-        }
+/// The repository of each session, by the first of its files that names a folder.
+fn repositories(scanned: &[Scanned<FileFigures>]) -> Repositories {
+    let mut headings = BTreeMap::new();
+    for Scanned { file, value } in scanned.iter().filter(|scanned| scanned.value.facts.project.is_some()) {
+        headings.entry(file.key.session).or_insert_with(|| value.facts.heading());
     }
-    launches
+    Repositories::new(headings.iter().map(|(&session, heading)| (session, heading)))
 }
 
 impl<'s> Totals<'s> {
-    fn new(store: &'s Store, repository_of_session: BTreeMap<SessionKey, String>) -> Totals<'s> {
+    fn new(store: &'s Store, repository_of_session: Repositories) -> Totals<'s> {
         Totals {
             store,
             response: StatsResponse::default(),
@@ -162,8 +155,8 @@ impl<'s> Totals<'s> {
             let mut active = ActiveTime::default();
             timelines.gaps(session, range).for_each(|gap| active.add(gap));
             overall.include(&active);
-            if let Some(repository) = self.repository_of_session.get(&session) {
-                self.active_by_repository.entry(repository.clone()).or_default().include(&active);
+            if let Some(repository) = self.repository_of_session.of(session) {
+                self.active_by_repository.entry(repository.to_owned()).or_default().include(&active);
             }
         }
         self.response.active_seconds = overall.seconds();
@@ -177,8 +170,8 @@ impl<'s> Totals<'s> {
         if let Some(project) = self.project_of_session.get(&file.key.session) {
             self.projects.entry(PathKey::new(project)).or_insert_with(|| Share::empty(project)).add(amount);
         }
-        if let Some(repository) = self.repository_of_session.get(&file.key.session) {
-            self.repositories.entry(repository.clone()).or_insert_with(|| Share::empty(repository)).add(amount);
+        if let Some(repository) = self.repository_of_session.of(file.key.session) {
+            self.repositories.entry(repository.to_owned()).or_insert_with(|| Share::empty(repository)).add(amount);
         }
     }
 

@@ -16,6 +16,7 @@ use crate::basics::error::Result;
 use crate::basics::path::PathKey;
 use crate::basics::time::{Clock, Day, Period};
 use crate::model::{Concern, FastMap, Tokens};
+use crate::store::repository::Repositories;
 use crate::store::{Occurrence, Run, Selection, SessionKey, SessionSet, Store};
 
 /// The key of the row for replies whose day, project or branch the log does not give.
@@ -34,6 +35,7 @@ pub struct UsageRequest {
 pub enum Grouping {
     Period(Period),
     Project,
+    Repository,
     Branch,
     Agent,
     Model,
@@ -191,6 +193,7 @@ struct RowKeys<'a> {
     periods: BTreeMap<Day, String>,
     day_in_period: FastMap<String, Day>,
     projects: FastMap<SessionKey, &'a str>,
+    repositories: Repositories,
 }
 
 impl<'a> RowKeys<'a> {
@@ -202,10 +205,15 @@ impl<'a> RowKeys<'a> {
             periods: BTreeMap::new(),
             day_in_period: FastMap::default(),
             projects: FastMap::default(),
+            repositories: Repositories::default(),
         };
         match request.grouping {
             Grouping::Period(_) => run.rely_on(&[Concern::Times]),
             Grouping::Project => keys.read_projects(run, bills.iter().map(|bill| bill.session).collect()),
+            Grouping::Repository => {
+                run.rely_on(&[Concern::Projects]);
+                keys.repositories = store.repositories(run);
+            }
             Grouping::Branch => run.rely_on(&[Concern::Branches]),
             Grouping::Session => store.load_headings(run, bills.iter().map(|bill| bill.session)),
             Grouping::Agent | Grouping::Model => {}
@@ -237,6 +245,7 @@ impl<'a> RowKeys<'a> {
             }
             (Grouping::Period(_), None) => UNKNOWN.to_owned(),
             (Grouping::Project, _) => self.projects.get(&bill.session).copied().unwrap_or(UNKNOWN).to_owned(),
+            (Grouping::Repository, _) => self.repositories.of(bill.session).unwrap_or(UNKNOWN).to_owned(),
             (Grouping::Branch, _) => bill.item.branch.as_deref().unwrap_or(UNKNOWN).to_owned(),
             (Grouping::Agent, _) => self.store[bill.session].agent.names().id.to_owned(),
             (Grouping::Model, _) => model.to_owned(),

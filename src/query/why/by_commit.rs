@@ -10,7 +10,7 @@ use super::lead::{self, Lead};
 use super::response::{Confidence, Evidence, EvidenceKind};
 use super::source::GitTrouble;
 use super::talk::Topic;
-use super::trace::{Checkouts, CommitCommands, CommitCredit, EditsByName};
+use super::trace::{CommitCommands, CommitCredit, EditsByName};
 use super::work::Work;
 use super::{Findings, Inquiry};
 use crate::basics::error::Result;
@@ -19,6 +19,7 @@ use crate::basics::path::PathKey;
 use crate::basics::time::HOUR;
 use crate::model::{CommandsWanted, DiffLine};
 use crate::store::Session;
+use crate::store::repository::Checkouts;
 
 /// Best first.
 pub fn of_one_commit(inquiry: &mut Inquiry, repo: &Repo, commit: Commit) -> Result<Findings> {
@@ -54,7 +55,7 @@ fn leads_of_each(inquiry: &mut Inquiry, repo: &Repo, commits: &[&Commit]) -> Res
     let has_a_known_patch = |commit: &Commit| !(repo.is_shallow && commit.parents.is_empty());
     let with_patches: Vec<&Commit> = commits.iter().copied().filter(|commit| has_a_known_patch(commit)).collect();
     let paths: Vec<PathKey> = repo.changed_paths(&with_patches)?.iter().map(|path| PathKey::new(path)).collect();
-    let checkouts = Checkouts::of(repo)?;
+    let checkouts = Checkouts::of(repo);
     let sessions = inquiry.store.everything();
     let work = Work::gather(inquiry.store, inquiry.run, &sessions, &paths, CommandsWanted::CommittingOrAnnouncing)?;
     let edits = EditsByName::new(&work.edits);

@@ -10,13 +10,14 @@ use super::line_leads::LineLeads;
 use super::response::{Confidence, Evidence, EvidenceKind, Quote};
 use super::source::Lines;
 use super::talk::{self, MentionSearch, Topic};
-use super::trace::{Kinship, Version};
+use super::trace::Version;
 use super::{Findings, Inquiry};
 use crate::basics::error::Result;
 use crate::basics::git::Commit;
 use crate::basics::path::PathKey;
 use crate::basics::text::counted;
 use crate::store::Selection;
+use crate::store::repository::Kinship;
 
 /// So many lines on each side are the setting of the lines that are asked about.
 const SETTING_LINES: usize = 4;

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::lead::{self, Lead};
 use super::response::{Evidence, EvidenceKind};
-use super::trace::{Checkouts, Kinship};
 use super::work::{LoggedEdit, Origin, Work};
 use super::{Findings, Inquiry};
 use crate::agent::{Next, Topic, Want};
@@ -15,6 +14,7 @@ use crate::basics::git::Repo;
 use crate::basics::path::PathKey;
 use crate::basics::text::{counted, pattern};
 use crate::model::{Label, PullRequest};
+use crate::store::repository::{Checkouts, Kinship};
 use crate::store::{LogFile, Run, Store};
 
 const TURNS_PER_SESSION: usize = 3;
@@ -30,7 +30,7 @@ struct Link {
 /// The latest session first. Outside a repository, every pull request with that number counts, weakly.
 pub fn findings(inquiry: &mut Inquiry, repo: Option<&Repo>, number: u64) -> Result<Findings> {
     let Inquiry { store, run, .. } = *inquiry;
-    let checkouts = repo.map(Checkouts::of).transpose()?;
+    let checkouts = repo.map(Checkouts::of);
     let want = Want::topics(&[Topic::Labels]);
     let scanned = store.scan(run, &store.everything(), |file| links_in(store, run, file, number, &want))?;
     let mut links: Vec<Link> = scanned.into_iter().flat_map(|file| file.value).collect();
@@ -84,18 +84,14 @@ fn links_in(store: &Store, run: &Run, file: &LogFile, number: u64, want: &Want) 
 fn is_of_this_repository(inquiry: &Inquiry, link: &Link, checkouts: &Checkouts) -> bool {
     let in_url = link.request.url.split("/pull/").next().and_then(|url| url.splitn(4, '/').nth(3));
     let linked = link.request.repository.as_deref().or(in_url).unwrap_or_default().to_lowercase();
-    let is_linked = |url: &String| {
-        let url = url.to_lowercase().replace(':', "/");
-        url.trim_end_matches('/').trim_end_matches(".git").ends_with(&format!("/{linked}"))
-    };
-    if checkouts.remote_urls().iter().any(is_linked) {
+    if checkouts.remotes().iter().any(|remote| remote.has_path(&linked)) {
         return true;
     }
     let project = &inquiry.store.heading(inquiry.run, &inquiry.store[link.origin.session()]).project;
     let worked_here =
         project.as_ref().is_some_and(|folder| checkouts.of_folder(&PathKey::new(folder)) >= Kinship::SameName);
     let is_named_alike = linked.is_empty() || checkouts.has_the_name(&PathKey::new(&linked));
-    let is_ours = worked_here && (is_named_alike || checkouts.remote_urls().is_empty());
+    let is_ours = worked_here && (is_named_alike || checkouts.remotes().is_empty());
     if !is_ours {
         log::debug!("dropped the link at {}: {} is not this repository's", link.origin, link.request.url);
     }

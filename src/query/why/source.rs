@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::code;
 use super::source_lines::SourceLines;
-use super::trace::{self, Checkouts, FileEdit, FileHistory, Identification};
+use super::trace::{self, FileEdit, FileHistory, Identification};
 use super::work::LoggedEdit;
 use crate::basics::error::{Error, Result};
 use crate::basics::file;
 use crate::basics::git::{GitError, Repo};
 use crate::basics::path::{self, PathKey};
 use crate::store::Run;
+use crate::store::repository::Checkouts;
 
 /// A file that exists.
 pub struct SourceFile {
@@ -56,7 +57,7 @@ impl SourceFile {
         let Some(repo) = Repo::containing(self.path.parent().unwrap_or(&self.path))? else { return Ok(None) };
         let Ok(relative) = self.path.strip_prefix(&repo.top) else { return Ok(None) };
         let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
-        Ok(Some(Tracked { relative: parts.join("/"), checkouts: Checkouts::of(&repo)?, repo }))
+        Ok(Some(Tracked { relative: parts.join("/"), checkouts: Checkouts::of(&repo), repo }))
     }
 
     /// Those of `edits` that are of this file, given its `history` and the squeezed lines that it has now.

@@ -3,9 +3,10 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{INDENT, at_most, lacking, marked, snippet, source};
+use crate::basics::path;
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
-use crate::query::find::{FindResponse, FoundSession, Highlighter, PassageKind, Preview, Quotation, project_name};
+use crate::query::find::{FindResponse, FoundSession, Highlighter, PassageKind, Preview, Quotation};
 use crate::view::{Line, Screen, Style, Text, pieces};
 
 const PROJECT_COLUMNS: usize = 14;
@@ -34,7 +35,7 @@ impl RowShape {
 /// The row of the session at `index` of the response.
 pub fn row(response: &Masked<FindResponse>, index: usize, shape: RowShape, is_chosen: bool, screen: &Screen) -> Text {
     let found = &response.sessions[index];
-    let project = text::one_line(found.project.as_deref().map_or("-", project_name));
+    let project = text::one_line(found.repository.as_deref().map_or("-", path::last_name));
     let tags = pieces::Tags::for_list(response.sessions.iter().map(|found| found.agent));
     let title = |room: usize| {
         let words = tags.title(found.agent, found.title.as_deref(), room).to_string();

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::CLOCK_SLACK;
-use super::checkouts::{Checkouts, Kinship};
 use crate::basics::git::{Commit, SHORT_HASH};
 use crate::basics::text::letters;
 use crate::basics::time::{HOUR, MINUTE, Time};
 use crate::query::why::work::LoggedCommand;
 use crate::store::SessionKey;
+use crate::store::repository::{Checkouts, Kinship};
 
 /// How long a `git commit` with no recorded result may have waited for approval and hooks.
 const LONGEST_UNFINISHED: i64 = 10 * MINUTE;

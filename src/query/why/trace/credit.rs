@@ -7,12 +7,12 @@ use std::sync::OnceLock;
 use super::CLOCK_SLACK;
 use super::authors::Recency;
 use super::changed_lines::ChangedLines;
-use super::checkouts::{Checkouts, Kinship};
 use crate::basics::git::{Commit, FilePatch};
 use crate::basics::path::PathKey;
 use crate::basics::time::DAY;
 use crate::query::why::code::{self, EditIndex, EditLines, FEW_LINES};
 use crate::query::why::work::LoggedEdit;
+use crate::store::repository::{Checkouts, Kinship};
 
 /// The logged edits by each ending of their paths, so that a file finds its own among many.
 pub struct EditsByName<'w> {
@@ -128,7 +128,9 @@ fn candidates<'e, 'w>(
                 log::debug!("dropped {edit} for {}: it was made after the commit", commit.short_hash());
                 continue;
             };
-            let kinship = checkouts.of_edit(edit, &path).map_or(Kinship::Foreign, |checkout| checkout.kinship);
+            let kinship = checkouts
+                .of_file(&edit.path, &path, edit.origin.cwd.as_ref())
+                .map_or(Kinship::Foreign, |checkout| checkout.kinship);
             let lines = edits.lines_of(position);
             let known = lines.seen.iter().filter(|line| code::is_distinctive(line) && changed.all.contains(*line));
             let known = known.take(FEW_LINES).count();

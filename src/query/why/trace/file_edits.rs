@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::checkouts::{Checkout, Checkouts, Kinship};
 use crate::basics::path::PathKey;
 use crate::query::why::code::{self, EditLines, FEW_LINES};
 use crate::query::why::work::LoggedEdit;
+use crate::store::repository::{Checkout, Checkouts, Kinship};
 
 /// An edit that is taken to be of the file that was asked about.
 pub struct FileEdit<'w> {
@@ -54,7 +54,10 @@ pub fn edits_in_any_checkout<'w>(
 ) -> Vec<FileEdit<'w>> {
     let mut located: Vec<(Checkout, FileEdit)> = Vec::new();
     for edit in edits {
-        let closest = names.iter().filter_map(|name| checkouts.of_edit(edit, name)).max_by_key(|found| found.kinship);
+        let closest = names
+            .iter()
+            .filter_map(|name| checkouts.of_file(&edit.path, name, edit.origin.cwd.as_ref()))
+            .max_by_key(|found| found.kinship);
         let checkout = match closest {
             _ if spellings.contains(&edit.path) => Checkout { top: edit.path.clone(), kinship: Kinship::This },
             Some(checkout) if checkout.kinship > Kinship::Foreign => checkout,

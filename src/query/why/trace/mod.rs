@@ -2,7 +2,6 @@
 
 mod authors;
 mod changed_lines;
-mod checkouts;
 mod committing;
 mod credit;
 mod file_edits;
@@ -12,7 +11,6 @@ mod uncommitted;
 mod versions;
 
 pub use authors::{Author, AuthorFinder};
-pub use checkouts::{Checkouts, Kinship};
 pub use committing::{CommitCommand, CommitCommands, Sign};
 pub use credit::{CommitCredit, EditShare, EditsByName};
 pub use file_edits::{FileEdit, Identification, edits_in_any_checkout};
