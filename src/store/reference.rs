@@ -56,7 +56,7 @@ fn typeable(id: &str) -> String {
 
 /// Whether `typed` stands for the session that was last active, and is no id.
 pub(super) fn means_last(typed: &str) -> bool {
-    means_last(typed)
+    typed.trim().eq_ignore_ascii_case(LAST)
 }
 
 /// The shortest start of each id that is typeable, has the length given with it, and is no other id's start.
