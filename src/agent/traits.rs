@@ -79,8 +79,8 @@ pub trait Decoder: Send {
 pub trait Client {
     fn names(&self) -> &'static Names;
 
-    /// The arguments that make the program go on with the session `id`.
-    fn resume_arguments(&self, id: &str) -> Vec<String>;
+    /// The runs of the program, each by its arguments, that make it go on with the session `id` in `transcript`.
+    fn runs_to_resume(&self, id: &str, transcript: &Path) -> Vec<Vec<String>>;
 
     /// What the path of a working directory says, if it lies in a worktree that the client made.
     fn worktree_at(&self, folder: &str) -> Option<Worktree>;
@@ -103,20 +103,33 @@ pub trait Client {
 
 /// A client's habit of deleting old logs, which `doctor` warns of and `archive` gets round.
 pub trait Cleanup {
+    /// How long the client keeps the logs in `root` when it is started in `project`, or in a folder with no settings.
+    fn retention(&self, root: &Path, project: Option<&Path>, problems: &Problems) -> Retention;
+
     /// The time from which the client may delete `transcript`. It is `None` if the client keeps it for ever.
-    fn deadline(&self, root: &Path, transcript: &Path, problems: &Problems) -> Option<Time>;
+    fn deadline(&self, retention: &Retention, transcript: &Path) -> Option<Time>;
 
     /// The files besides transcripts that are deleted with `transcript`, by their paths from its folder.
     fn companions(&self, transcript: &Path) -> Vec<PathBuf>;
 
     /// What the user can do to keep logs for longer, as the end of a sentence.
-    fn advice(&self) -> &'static str;
+    fn advice(&self, retention: &Retention) -> &'static str;
 
     /// Every file below `root` that belongs to a session.
     fn files_at_risk(&self, root: &Path, problems: &Problems) -> Vec<PathBuf>;
 
     /// The name of something in `folder` that suggests that the client uses it.
     fn sign_of_use(&self, folder: &Path) -> Option<&'static str>;
+}
+
+/// For how many days a client keeps logs. `None` is for ever.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Retention {
+    pub days: Option<f64>,
+    /// The same for the sessions of its desktop app.
+    pub desktop_days: Option<f64>,
+    /// The project whose own settings gave `days`, if one did. They still apply to every log in the root.
+    pub project: Option<PathBuf>,
 }
 
 /// What an agent and its parts are called.

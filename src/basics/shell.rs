@@ -17,7 +17,8 @@ pub struct Launch {
     pub folder: Option<String>,
     pub variable: Option<Variable>,
     pub program: &'static str,
-    pub arguments: Vec<String>,
+    /// The arguments of each run, in order. All but the last only prepare for it.
+    pub runs: Vec<Vec<String>>,
 }
 
 /// A change to one environment variable. With no value, the variable is removed.
@@ -33,20 +34,16 @@ impl Shell {
 
     /// One line that carries out `launch`.
     pub fn launch(self, launch: &Launch) -> String {
-        let mut line = String::new();
-        if let Some(folder) = &launch.folder {
-            line += &self.change_folder(folder);
-        }
-        if let Some(variable) = &launch.variable {
-            line += &self.set(variable);
-        }
-        line += launch.program;
-        for argument in &launch.arguments {
+        let folder = launch.folder.as_deref().map(|folder| self.change_folder(folder)).unwrap_or_default();
+        let variable = launch.variable.as_ref().map(|variable| self.set(variable)).unwrap_or_default();
+        let word = |argument: &String| {
             let is_plain = argument.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-            line.push(' ');
-            line += &if is_plain { argument.clone() } else { self.quote(argument) };
-        }
-        line
+            format!(" {}", if is_plain { argument.clone() } else { self.quote(argument) })
+        };
+        let run = |arguments: &Vec<String>| {
+            format!("{variable}{}{}", launch.program, String::from_iter(arguments.iter().map(word)))
+        };
+        folder + &Vec::from_iter(launch.runs.iter().map(run)).join("; ")
     }
 
     /// One line that copies `file` to `target`, without replacing a file that is there.
@@ -117,7 +114,7 @@ mod tests {
 
     fn launch(folder: &str, value: Option<&str>) -> Launch {
         let variable = Some(Variable { name: "LOGS", value: value.map(String::from) });
-        Launch { folder: Some(folder.into()), variable, program: "client", arguments: vec!["8a0a".into()] }
+        Launch { folder: Some(folder.into()), variable, program: "client", runs: vec![vec!["8a0a".into()]] }
     }
 
     #[test]

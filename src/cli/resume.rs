@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cclog::basics::error::Error;
 use cclog::basics::shell::Launch;
 use cclog::query::resume::{self, Resumption};
@@ -44,42 +44,48 @@ impl Command for Resume {
 
 /// Hands this terminal to the session's client, and gives the status that the client ends with.
 pub fn start_client(app: &App, store: &Store, session: SessionKey) -> Result<Status> {
-    let resumption = resume::resume(store, app.run, &store[session]);
+    let resumption = resume::resume(store, app.run, &store[session], app.clock.now);
     let Resumption::Ready(launch) = &resumption else {
         let advice = view::resume::text(&app.mask(store, resumption)?).to_string();
         bail!(
             Error::not_found(format!("{} cannot be resumed as it is", store[session].short_id)).hint(advice.trim_end())
         );
     };
-    let mut command = command_for(app, launch)?;
+    let folder = launch.folder.as_deref().filter(|folder| Path::new(folder).is_dir());
+    if let (Some(gone), None) = (&launch.folder, folder) {
+        app.terminal.warn(&format!("{gone} is gone, so the session starts in the current folder"));
+    }
     app.terminal.stop_progress();
-    log::debug!("{command:?}");
     let _foreground = Foreground::yield_to_child();
-    let status = command.status().with_context(|| format!("could not start `{}`", launch.program))?;
+    let run = |arguments: &[String]| {
+        let mut command = command_for(launch, folder)?;
+        command.args(arguments);
+        log::debug!("{command:?}");
+        command.status().with_context(|| format!("could not start `{}`", launch.program))
+    };
+    let (last, preparations) = launch.runs.split_last().expect("a launch has a run");
+    for arguments in preparations {
+        ensure!(run(arguments)?.success(), "`{} {}` failed", launch.program, arguments.join(" "));
+    }
     // A client that a signal ended has no status of its own.
-    Ok(status.code().map_or(Status::Failure, Status::OfClient))
+    Ok(run(last)?.code().map_or(Status::Failure, Status::OfClient))
 }
 
-fn command_for(app: &App, launch: &Launch) -> Result<process::Command> {
+fn command_for(launch: &Launch, folder: Option<&str>) -> Result<process::Command> {
     // This finds `claude.cmd` on Windows too, which `Command` alone does not.
     let not_found = || {
         Error::not_found(format!("`{}` is not on PATH", launch.program))
             .hint("`cclog show ID` prints the command to run")
     };
     let mut command = process::Command::new(which::which(launch.program).map_err(|_| not_found())?);
-    command.args(&launch.arguments);
     if let Some(variable) = &launch.variable {
         match &variable.value {
             Some(value) => command.env(variable.name, value),
             None => command.env_remove(variable.name),
         };
     }
-    match launch.folder.as_deref() {
-        Some(folder) if Path::new(folder).is_dir() => {
-            command.current_dir(folder).env("PWD", folder);
-        }
-        Some(folder) => app.terminal.warn(&format!("{folder} is gone, so the session starts in the current folder")),
-        None => {}
+    if let Some(folder) = folder {
+        command.current_dir(folder).env("PWD", folder);
     }
     Ok(command)
 }

@@ -19,6 +19,7 @@ pub mod usage;
 pub mod why;
 
 mod active_time;
+mod cleanup_forecast;
 mod excerpt;
 mod mask;
 mod maskable;

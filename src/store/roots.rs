@@ -20,11 +20,14 @@ pub struct Root {
     pub path: PathBuf,
     pub source: RootSource,
     pub is_archive: bool,
+    /// Whether the user pointed cclog at it, with a flag or with `CCLOG_ROOTS`.
+    pub is_named: bool,
 }
 
 impl Root {
     pub(super) fn new(agent: &'static dyn Agent, path: PathBuf, source: RootSource) -> Root {
-        Root { agent, is_archive: is_archive(&path), path, source }
+        let is_named = matches!(source, RootSource::Flag | RootSource::RootsVariable);
+        Root { agent, is_archive: is_archive(&path), is_named, path, source }
     }
 
     /// The root that `folder` stands for. A client that has written no log yet leaves no sign in its root.
@@ -140,7 +143,7 @@ impl RootRequest {
         let home = Home { folder, config_folder };
         search.tried.extend(agent.usual_places(&home).iter().map(|place| place.display().to_string()));
         for usual in agent.usual_roots(&home, &run.problems) {
-            search.add(Root::at(agent, &usual.folder, usual.source));
+            search.add(Root { is_named: self.home.is_some(), ..Root::at(agent, &usual.folder, usual.source) });
         }
         Ok(())
     }

@@ -109,11 +109,15 @@ fn drift(response: &DoctorResponse) -> Check {
 fn expiry(response: &DoctorResponse, screen: &Screen) -> Check {
     let mut lines = Vec::new();
     for session in &response.expiring {
-        if session.due <= Some(screen.clock.now) {
-            lines.push(format!("{}  at {}'s next start", session.short_id, session.product));
-        } else {
-            lines.push(format!("{}  from {}", session.short_id, screen.clock.minute(session.due)));
-        }
+        let when = match (session.due <= Some(screen.clock.now), &session.by_project_of) {
+            (true, None) => format!("at {}'s next start", session.product),
+            (true, Some(other)) => format!("at {}'s next start in the project of {other}", session.product),
+            (false, None) => format!("from {}", screen.clock.minute(session.due)),
+            (false, Some(other)) => {
+                format!("from {}, at a start in the project of {other}", screen.clock.minute(session.due))
+            }
+        };
+        lines.push(format!("{}  {when}", session.short_id));
     }
     Check {
         all_clear: format!("Nothing is lost to the cleanup within {WARNING_DAYS} days"),

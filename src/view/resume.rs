@@ -2,8 +2,9 @@
 
 use super::{Line, Style, Text};
 use crate::basics::shell::Shell;
+use crate::basics::text::counted;
 use crate::query::Masked;
-use crate::query::resume::{CopyBack, Resumption};
+use crate::query::resume::{CopyBack, Resumption, UnusablePlace};
 
 pub fn text(response: &Masked<Resumption>) -> Text {
     advice(response)
@@ -31,10 +32,15 @@ pub(super) fn advice(resumption: &Resumption) -> Text {
 }
 
 fn situation(copy: &CopyBack) -> String {
-    let place = if copy.is_from_archive {
-        "This session is in an archive. To resume it, copy it back."
-    } else {
-        "This file is in no config folder. To resume it, name it by its session's id and copy it there."
+    let place = match copy.place {
+        UnusablePlace::Archive => "This session is in an archive. To resume it, copy it back.".to_owned(),
+        UnusablePlace::Backup { sessions_at_risk } => format!(
+            "This session is in a backup, where the client's cleanup would delete {}. To resume it, copy it back.",
+            counted(sessions_at_risk, "session")
+        ),
+        UnusablePlace::OutsideAnyRoot => {
+            "This file is in no config folder. To resume it, name it by its session's id and copy it there.".to_owned()
+        }
     };
     let obstacle =
         if copy.is_obstructed { " Another version of it is in that place: move that away first." } else { "" };

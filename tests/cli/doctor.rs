@@ -1,20 +1,6 @@
-use std::fs::File;
-use std::path::Path;
-use std::time::{Duration, UNIX_EPOCH};
-
 use serde_json::json;
 
 use crate::support::*;
-
-fn age(path: &Path, days: u64) {
-    let now = chrono::DateTime::parse_from_rfc3339(NOW).unwrap().timestamp() as u64;
-    File::options()
-        .write(true)
-        .open(path)
-        .unwrap()
-        .set_modified(UNIX_EPOCH + Duration::from_secs(now - days * 86_400))
-        .unwrap();
-}
 
 #[test]
 fn drift_is_reported_by_version_and_warned_of_only_where_it_matters() {
@@ -82,6 +68,25 @@ fn the_cleanup_goes_by_managed_settings_the_app_and_the_main_transcript() {
     age(&Log::new(1).chat().save(&sandbox.root), 1);
     age(&Log::new(1).by_agent("a1").chat().save(&sandbox.root), 100);
     assert_eq!(sandbox.json(&["doctor"])["expiring"], json!([]));
+}
+
+#[test]
+fn one_projects_own_period_threatens_every_log_in_the_root() {
+    let sandbox = Sandbox::new();
+    let project = sandbox.dir.join("shop");
+    age(&Log::new(1).in_folder(arg(&project)).chat().save(&sandbox.root), 1);
+    age(&Log::new(2).chat().save(&sandbox.root), 5);
+    let expiring_with = |name: &str, days: u64| {
+        write(&project.join(".claude").join(name), json!({"cleanupPeriodDays": days}).to_string());
+        sandbox.json(&["doctor"])["expiring"].clone()
+    };
+    assert_eq!(expiring_with("settings.json", 10), json!([id(2)]));
+    assert!(sandbox.text(&["doctor"]).contains("at a start in the project of 0101"));
+    assert_eq!(expiring_with("settings.local.json", 2), json!([id(2), id(1)]));
+    assert_eq!(expiring_with("settings.local.json", u64::MAX), json!([]));
+    // A longer period protects nothing from a start in another folder.
+    age(&Log::new(2).path(&sandbox.root), 40);
+    assert_eq!(expiring_with("settings.local.json", 365), json!([id(2)]));
 }
 
 #[test]

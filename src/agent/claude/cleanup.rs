@@ -6,15 +6,25 @@ use serde::Deserialize;
 
 use super::Claude;
 use super::layout::{self, PROJECTS};
-use crate::agent::{Cleanup, peek};
+use crate::agent::{Cleanup, Retention, peek};
 use crate::basics::file;
 use crate::basics::problems::Problems;
 use crate::basics::time::{DAY, Time};
 use crate::jsonl::Json;
 
 const DEFAULT_DAYS: f64 = 30.0;
+/// People ask for ever with a huge period, which must not overflow a time.
+const LONGEST_DAYS: f64 = 1e6;
 /// From this version on, the client keeps the desktop app's sessions unless it is told otherwise.
 const KEEPS_DESKTOP_SESSIONS_FROM: [u32; 3] = [2, 1, 248];
+/// Where an organisation puts the settings that users cannot override.
+const MANAGED_SETTINGS: &str = if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode\managed-settings.json"
+} else if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode/managed-settings.json"
+} else {
+    "/etc/claude-code/managed-settings.json"
+};
 
 /// The part of a settings file that is about the cleanup.
 #[derive(Default, Deserialize)]
@@ -22,16 +32,44 @@ const KEEPS_DESKTOP_SESSIONS_FROM: [u32; 3] = [2, 1, 248];
 struct Settings {
     cleanup_period_days: Option<f64>,
     desktop_session_cleanup_period_days: Option<f64>,
+    #[serde(skip)]
+    is_of_a_project: bool,
 }
 
 impl Cleanup for Claude {
-    fn deadline(&self, root: &Path, transcript: &Path, problems: &Problems) -> Option<Time> {
+    fn retention(&self, root: &Path, project: Option<&Path>, problems: &Problems) -> Retention {
+        // The first that has a period wins. Managed settings from a server are cached in the root.
+        let managed = [root.join("remote-settings.json"), MANAGED_SETTINGS.into()];
+        let of_project = ["settings.local.json", "settings.json"].map(|name| Some(project?.join(".claude").join(name)));
+        let mut settings = Vec::from_iter(managed.iter().map(|path| read_settings(path, problems)));
+        // A project's broken settings shorten nothing, so they are worth no warning.
+        settings.extend(
+            of_project
+                .iter()
+                .flatten()
+                .map(|path| Settings { is_of_a_project: true, ..read_settings(path, &Problems::default()) }),
+        );
+        settings.push(read_settings(&root.join("settings.json"), problems));
+
+        let deciding = settings.iter().find(|settings| settings.cleanup_period_days.is_some());
+        let days = deciding.and_then(|settings| settings.cleanup_period_days).unwrap_or(DEFAULT_DAYS);
+        let desktop_days = settings.iter().find_map(|settings| settings.desktop_session_cleanup_period_days);
+        // A period under one day is invalid, and pauses the cleanup.
+        let is_valid = |period: &f64| days >= 1.0 && *period >= 1.0;
+        Retention {
+            days: Some(days).filter(is_valid),
+            desktop_days: desktop_days.filter(is_valid),
+            project: project.filter(|_| deciding.is_some_and(|settings| settings.is_of_a_project)).map(PathBuf::from),
+        }
+    }
+
+    fn deadline(&self, retention: &Retention, transcript: &Path) -> Option<Time> {
         // A session's folder goes with its main transcript, whatever the age of the files in it.
         let main = layout::main_above(transcript).filter(|main| main.is_file());
         let deciding = main.as_deref().unwrap_or(transcript);
-        let days = days_kept(root, deciding, problems)?;
+        let days = if is_kept_as_a_desktop_session(deciding) { retention.desktop_days? } else { retention.days? };
         let modified = Time::from(deciding.metadata().ok()?.modified().ok()?);
-        Some(modified.plus((days * DAY as f64) as i64))
+        Some(modified.plus((days.min(LONGEST_DAYS) * DAY as f64) as i64))
     }
 
     fn companions(&self, transcript: &Path) -> Vec<PathBuf> {
@@ -40,8 +78,12 @@ impl Cleanup for Claude {
         sidecars.iter().filter_map(|sidecar| sidecar.strip_prefix(folder).ok()).map(PathBuf::from).collect()
     }
 
-    fn advice(&self) -> &'static str {
-        "raise \"cleanupPeriodDays\" in Claude Code's settings.json"
+    fn advice(&self, retention: &Retention) -> &'static str {
+        if retention.project.is_some() {
+            "raise \"cleanupPeriodDays\" in that project's .claude/settings.json or settings.local.json"
+        } else {
+            "raise \"cleanupPeriodDays\" in Claude Code's settings.json"
+        }
     }
 
     fn files_at_risk(&self, root: &Path, problems: &Problems) -> Vec<PathBuf> {
@@ -53,18 +95,6 @@ impl Cleanup for Claude {
             .into_iter()
             .find(|name| folder.join(name).exists())
     }
-}
-
-/// It is `None` if the client never deletes `transcript`.
-fn days_kept(root: &Path, transcript: &Path, problems: &Problems) -> Option<f64> {
-    // Managed settings win over the user's. Those from a server are cached in the root.
-    let managed = read_settings(&root.join("remote-settings.json"), problems);
-    let users = read_settings(&root.join("settings.json"), problems);
-    let usual = managed.cleanup_period_days.or(users.cleanup_period_days).unwrap_or(DEFAULT_DAYS);
-    let for_desktop = managed.desktop_session_cleanup_period_days.or(users.desktop_session_cleanup_period_days);
-    let days = if is_kept_as_a_desktop_session(transcript) { for_desktop? } else { usual };
-    // A period under one day is invalid, and pauses the cleanup.
-    if usual < 1.0 || days < 1.0 { None } else { Some(days) }
 }
 
 fn is_kept_as_a_desktop_session(transcript: &Path) -> bool {

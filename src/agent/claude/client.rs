@@ -1,5 +1,6 @@
 //! Claude Code as a program: its names, its command line and its models' ids.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -37,9 +38,9 @@ impl Client for Claude {
         &NAMES
     }
 
-    fn resume_arguments(&self, id: &str) -> Vec<String> {
+    fn runs_to_resume(&self, id: &str, _transcript: &Path) -> Vec<Vec<String>> {
         // An id is a file's name, and one that starts with a dash must not become a flag.
-        if id.starts_with('-') { vec![format!("--resume={id}")] } else { vec!["--resume".into(), id.into()] }
+        vec![if id.starts_with('-') { vec![format!("--resume={id}")] } else { vec!["--resume".into(), id.into()] }]
     }
 
     fn worktree_at(&self, folder: &str) -> Option<Worktree> {

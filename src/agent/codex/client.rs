@@ -1,11 +1,12 @@
 //! Codex as a program: its names, its command line and its models' ids.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::Codex;
-use super::layout::SESSIONS;
+use super::layout::{ARCHIVED_SESSIONS, SESSIONS};
 use crate::agent::{Cleanup, Client, ModelKey, Names, Worktree};
 use crate::basics::path;
 use crate::basics::text::pattern;
@@ -26,13 +27,18 @@ impl Client for Codex {
         &NAMES
     }
 
-    fn resume_arguments(&self, id: &str) -> Vec<String> {
+    fn runs_to_resume(&self, id: &str, transcript: &Path) -> Vec<Vec<String>> {
         // An id comes from a file, and one that starts with a dash must not become a flag.
-        if id.starts_with('-') {
-            vec!["resume".into(), "--".into(), id.into()]
-        } else {
-            vec!["resume".into(), id.into()]
-        }
+        let run = |command: &str| {
+            if id.starts_with('-') {
+                vec![command.into(), "--".into(), id.into()]
+            } else {
+                vec![command.into(), id.into()]
+            }
+        };
+        // Codex refuses to resume a thread that it has archived.
+        let is_archived = transcript.ancestors().any(|folder| folder.ends_with(ARCHIVED_SESSIONS));
+        if is_archived { vec![run("unarchive"), run("resume")] } else { vec![run("resume")] }
     }
 
     fn worktree_at(&self, folder: &str) -> Option<Worktree> {

@@ -17,7 +17,7 @@ use crate::jsonl::Json;
 use crate::model::{FastMap, FastSet};
 
 pub const SESSIONS: &str = "sessions";
-const ARCHIVED_SESSIONS: &str = "archived_sessions";
+pub const ARCHIVED_SESSIONS: &str = "archived_sessions";
 const INDEX: &str = "session_index.jsonl";
 const UUID_LENGTH: usize = 36;
 /// A longer chain of parents is taken for a cycle.

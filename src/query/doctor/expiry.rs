@@ -1,12 +1,16 @@
 //! History that is about to be deleted, or is kept where no command reads it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
+use rayon::prelude::*;
+
 use super::{ExpiringSession, OtherVersion};
-use crate::agent::holds_messages;
-use crate::basics::file;
+use crate::agent::{Retention, holds_messages, peek};
 use crate::basics::time::{DAY, Time};
-use crate::store::{DiskFile, LogFile, Run, Session, Store};
+use crate::basics::{file, path};
+use crate::query::cleanup_forecast::CleanupForecast;
+use crate::store::{Root, Run, Session, Store};
 
 /// A session is reported this many days before the cleanup can take it.
 pub const WARNING_DAYS: i64 = 7;
@@ -35,18 +39,30 @@ pub fn other_versions(store: &Store) -> Vec<OtherVersion> {
 
 /// The sessions of which the cleanup will soon take something that no other root holds.
 pub fn expiring(store: &Store, run: &Run, now: Time) -> Vec<ExpiringSession> {
-    let outlook = Outlook { store, run, horizon: now.plus(WARNING_DAYS * DAY) };
+    let start_folder =
+        |session: &Session| peek(session.agent, session.first_file().path(), |event| event.cwd().map(String::from));
+    let with_a_cleanup = store.sessions().par_iter().filter(|session| session.agent.cleanup().is_some());
+    let starts: Vec<(&Session, String)> =
+        with_a_cleanup.filter_map(|session| Some((session, start_folder(session)?))).collect();
+    let session_started_in = |project: &Path| starts.iter().find(|(_, folder)| Path::new(folder) == project);
+
+    let forecast = CleanupForecast::new(store, now.plus(WARNING_DAYS * DAY), |root| retentions(run, root, &starts));
     let mut expiring = Vec::new();
     for session in store.sessions() {
         if let Some(cleanup) = session.agent.cleanup()
-            && let Some(due) = session.files.iter().filter_map(|file| outlook.lost_at(session, file)).min()
+            && let Some((due, retention)) = forecast.loss_of(session)
         {
             expiring.push(ExpiringSession {
                 id: session.id.clone(),
                 short_id: session.short_id.clone(),
                 due: Some(due),
                 product: session.agent.names().product,
-                advice: cleanup.advice(),
+                advice: cleanup.advice(retention),
+                by_project_of: retention
+                    .project
+                    .as_deref()
+                    .and_then(session_started_in)
+                    .map(|(session, _)| session.short_id.clone()),
             });
         }
     }
@@ -54,32 +70,18 @@ pub fn expiring(store: &Store, run: &Run, now: Time) -> Vec<ExpiringSession> {
     expiring
 }
 
-/// What the cleanups will do up to some time.
-struct Outlook<'a> {
-    store: &'a Store,
-    run: &'a Run,
-    horizon: Time,
-}
-
-impl Outlook<'_> {
-    /// When the last whole copy of `file` goes, if that is before the horizon.
-    fn lost_at(&self, session: &Session, file: &LogFile) -> Option<Time> {
-        let due = self.due(&file.disk)?;
-        let keeps_it = |twin: &DiskFile| self.due(twin).is_none() && holds_all_of(session, &twin.path, file.path());
-        if file.disk.bytes == 0 || file.twins.iter().any(keeps_it) { None } else { Some(due) }
+/// Each different period by which `root` may be cleaned up. A start in any of its projects cleans up all of it.
+fn retentions(run: &Run, root: &Root, starts: &[(&Session, String)]) -> Vec<Retention> {
+    let Some(cleanup) = root.agent.cleanup() else { return Vec::new() };
+    let is_in_root = |session: &Session| session.first_file().copies().any(|copy| copy.path.starts_with(&root.path));
+    let projects =
+        BTreeSet::from_iter(starts.iter().filter(|(session, _)| is_in_root(session)).map(|(_, folder)| folder));
+    let mut retentions = vec![cleanup.retention(&root.path, None, &run.problems)];
+    for project in projects.iter().filter_map(|project| path::local(project)) {
+        let retention = cleanup.retention(&root.path, Some(project), &run.problems);
+        if retentions.iter().all(|known| (known.days, known.desktop_days) != (retention.days, retention.desktop_days)) {
+            retentions.push(retention);
+        }
     }
-
-    /// When the cleanup takes `copy`, if that is before the horizon. An archive never expires.
-    fn due(&self, copy: &DiskFile) -> Option<Time> {
-        let root = self.store.root_of(copy).filter(|root| !root.is_archive)?;
-        root.agent.cleanup()?.deadline(&root.path, &copy.path, &self.run.problems).filter(|&due| due <= self.horizon)
-    }
-}
-
-/// Whether `copy` has all of `transcript`, and all the files that are deleted with it.
-fn holds_all_of(session: &Session, copy: &Path, transcript: &Path) -> bool {
-    let holds = |original: &Path, copy: &Path| file::is_start_of(original, copy).unwrap_or(false);
-    let companions = session.agent.cleanup().map(|cleanup| cleanup.companions(transcript)).unwrap_or_default();
-    holds(transcript, copy)
-        && companions.iter().all(|name| holds(&transcript.with_file_name(name), &copy.with_file_name(name)))
+    retentions
 }

@@ -82,6 +82,9 @@ pub struct ExpiringSession {
     /// How that client is told to keep logs for longer.
     #[serde(skip)]
     pub advice: &'static str,
+    /// If a project's own settings are the cause, the short id of a session that was started there.
+    #[serde(skip)]
+    pub by_project_of: Option<String>,
 }
 
 /// A version of a transcript that an archive holds and no command reads.

@@ -101,7 +101,8 @@ fn respond(store: &Store, run: &Run, request: &ShowRequest, conversation: &Conve
     }
     let target = line.and_then(|line| index_of_target(&messages, entries, line));
     let row = if request.with_row { sessions::rows(store, run, &[session.key])?.pop() } else { None };
-    let resumption = if request.with_resumption { Some(resume::resume(store, run, session)) } else { None };
+    let resumption =
+        if request.with_resumption { Some(resume::resume(store, run, session, request.clock.now)) } else { None };
     Ok(ShowResponse { session: row, messages, target, header, resumption })
 }
 

@@ -2,8 +2,10 @@ mod log;
 mod rollout;
 
 use std::ffi::OsStr;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -129,6 +131,17 @@ pub fn pick(object: &Value, keys: &[&str]) -> Value {
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) {
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(path, bytes).unwrap();
+}
+
+/// Makes the file seem last written so many days before [`NOW`].
+pub fn age(path: &Path, days: u64) {
+    let now = chrono::DateTime::parse_from_rfc3339(NOW).unwrap().timestamp() as u64;
+    File::options()
+        .write(true)
+        .open(path)
+        .unwrap()
+        .set_modified(UNIX_EPOCH + Duration::from_secs(now - days * 86_400))
+        .unwrap();
 }
 
 pub fn arg(path: &Path) -> &str {
