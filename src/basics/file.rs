@@ -45,10 +45,15 @@ pub fn bytes_before(path: &Path, end: u64, count: u64) -> io::Result<Vec<u8>> {
 }
 
 /// Leaves `path` as it was or with all of `bytes`, never in between. `scratch` is a folder on the same disk.
-/// A file that is there keeps its permissions. A new one is for its owner alone, since logs hold secrets.
 pub fn replace(path: &Path, bytes: &[u8], scratch: &Path) -> io::Result<()> {
     let mut file = NamedTempFile::new_in(scratch)?;
     file.write_all(bytes)?;
+    replace_with(file, path)
+}
+
+/// Puts the finished `file` in the place of `path`.
+/// A file that is there keeps its permissions. A new one is for its owner alone, since logs hold secrets.
+pub fn replace_with(file: NamedTempFile, path: &Path) -> io::Result<()> {
     if let Ok(existing) = path.metadata() {
         file.as_file().set_permissions(existing.permissions())?;
     }

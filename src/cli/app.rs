@@ -2,45 +2,40 @@
 
 use std::cell::RefCell;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use cclog::basics::path;
+use cclog::basics::secrets::Tally;
 use cclog::basics::time::Clock;
-use cclog::query::{self, Maskable, Masked, Masking};
+use cclog::query::{self, Maskable, Masked};
 use cclog::store::{Place, RootRequest, Run, Store};
 use cclog::view::{Screen, Text, data};
 use serde::Serialize;
 
-use super::args::{GlobalArgs, LastArgs};
+use super::args::LastArgs;
+use super::output::{Destination, Format, Output, WriteBytes};
 use super::terminal::Terminal;
+
+/// A file with one of these extensions is expected to be more than plain text.
+const RICHER_FORMATS: [&str; 5] = ["csv", "docx", "pdf", "xls", "xlsx"];
 
 /// The surroundings of one command.
 pub struct App<'a> {
     pub terminal: &'a Terminal,
     pub run: &'a Run,
     pub clock: Clock,
-    /// Whether the user asked for JSON.
-    pub json: bool,
-    /// Whether the user asked for masking.
-    pub redact: bool,
+    pub output: Output,
     pub roots: RootRequest,
     /// The count of what was masked, which is told after the output.
-    masking_summary: RefCell<Option<String>>,
+    masked: RefCell<Tally>,
 }
 
 impl<'a> App<'a> {
-    pub fn new(terminal: &'a Terminal, run: &'a Run, global: &GlobalArgs, roots: RootRequest) -> Result<App<'a>> {
-        let clock = Clock::new(global.utc)?;
+    pub fn new(terminal: &'a Terminal, run: &'a Run, output: Output, roots: RootRequest, utc: bool) -> Result<App<'a>> {
+        let clock = Clock::new(utc)?;
         if let Some(warning) = clock.warning() {
             run.problems.warn(warning);
         }
-        Ok(App {
-            terminal,
-            run,
-            clock,
-            json: global.json,
-            redact: global.redact,
-            roots,
-            masking_summary: RefCell::default(),
-        })
+        Ok(App { terminal, run, clock, output, roots, masked: RefCell::default() })
     }
 
     pub fn store(&self) -> Result<Store> {
@@ -49,19 +44,17 @@ impl<'a> App<'a> {
 
     /// Opens a store that holds `typed`, which is an id, a reference or the path of a transcript.
     pub fn store_at(&self, typed: &str, last: &LastArgs) -> Result<(Store, Place)> {
-        Ok(Store::open_at(self.run, &self.roots, typed, &last.selection())?)
+        let (store, place) = Store::open_at(self.run, &self.roots, typed, &last.selection())?;
+        if let Destination::File(file) = &self.output.destination {
+            ensure!(path::resolve(&file.path) != path::resolve(store[place.file].path()), "-o names the log itself");
+        }
+        Ok((store, place))
     }
 
-    /// Makes `response` ready to be shown. It is masked under `--redact`.
+    /// Makes `response` ready to be shown, masked if the output is. A long answer may come in several responses.
     pub fn mask<T: Maskable>(&self, store: &Store, response: T) -> Result<Masked<T>> {
-        self.mask_export(store, response, false)
-    }
-
-    /// The same as [`App::mask`], but a response that `is_for_sharing` is masked in any case.
-    pub fn mask_export<T: Maskable>(&self, store: &Store, response: T, is_for_sharing: bool) -> Result<Masked<T>> {
-        let is_redacted = self.redact || is_for_sharing;
-        let masked = query::mask(store, self.run, response, if is_redacted { Masking::On } else { Masking::Off })?;
-        self.masking_summary.replace(masked.summary().map(String::from));
+        let masked = query::mask(store, self.run, response, self.output.masking)?;
+        self.masked.borrow_mut().add(masked.tally());
         Ok(masked)
     }
 
@@ -70,16 +63,31 @@ impl<'a> App<'a> {
         Screen { width: self.terminal.width, clock: self.clock, home: self.roots.home().ok() }
     }
 
-    /// Prints `response` as JSON under `--json`, and otherwise through `view`.
+    pub fn is_json(&self) -> bool {
+        self.output.format == Format::Json
+    }
+
+    /// Writes `response` as JSON if that is the format, and otherwise as the text of `view`.
     pub fn print<T: Serialize>(
         &self,
         response: &Masked<T>,
         view: impl FnOnce(&Masked<T>, &Screen) -> Text,
     ) -> Result<()> {
-        if self.json {
-            return self.terminal.print_data(data::json(response).as_bytes());
+        if self.is_json() {
+            return self.write(&data::json(response));
         }
-        self.terminal.print(&view(response, &self.screen()))
+        if self.is_text_on_screen() {
+            return self.terminal.print(&view(response, &self.screen()));
+        }
+        ensure!(self.output.format == Format::Text, "this answer is only for the screen, or for --json");
+        self.write(&view(response, &Screen { width: None, ..self.screen() }).to_string())?;
+        if let Destination::File(file) = &self.output.destination
+            && RICHER_FORMATS.iter().any(|extension| path::has_extension(&file.path, extension))
+        {
+            let name = file.path.display();
+            self.terminal.warn(&format!("{name} is plain text, whatever its name says. --help lists the formats"));
+        }
+        Ok(())
     }
 
     /// The same as [`App::print`], but text that is longer than the screen goes through the pager.
@@ -88,13 +96,37 @@ impl<'a> App<'a> {
         response: &Masked<T>,
         view: impl FnOnce(&Masked<T>, &Screen) -> Text,
     ) -> Result<()> {
-        if self.json { self.print(response, view) } else { self.terminal.page(&view(response, &self.screen())) }
+        if self.is_text_on_screen() {
+            self.terminal.page(&view(response, &self.screen()))
+        } else {
+            self.print(response, view)
+        }
+    }
+
+    pub fn is_text_on_screen(&self) -> bool {
+        !self.is_json() && matches!(self.output.destination, Destination::Screen)
+    }
+
+    /// Writes a whole answer that is already in the output's format, byte for byte.
+    pub fn write(&self, content: &str) -> Result<()> {
+        self.stream(|write| write(content.as_bytes()))
+    }
+
+    /// The same as [`App::write`], for an answer that is made piece by piece.
+    pub fn stream(&self, produce: impl FnOnce(&mut WriteBytes) -> Result<()>) -> Result<()> {
+        match &self.output.destination {
+            Destination::File(file) => file.write(produce),
+            Destination::Screen | Destination::Stdout => produce(&mut |bytes| self.terminal.print_data(bytes)),
+        }
     }
 }
 
 impl Drop for App<'_> {
     fn drop(&mut self) {
-        if let Some(summary) = self.masking_summary.take() {
+        let masked = self.masked.borrow();
+        // Nearly every answer has a home path in it, and an assistant would get the note each time.
+        let is_worth_telling = self.terminal.is_attended() || masked.has_more_than_user_names();
+        if is_worth_telling && let Some(summary) = masked.summary() {
             self.terminal.note(&summary);
         }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use cclog::agent;
 use cclog::basics::time::{Clock, TimeRange};
+use cclog::query::Masking;
 use cclog::store::{AgentChoice, RootRequest, Run, Selection};
 use cclog::view::{Line, Text};
 use clap::builder::PossibleValuesParser;
@@ -93,15 +94,16 @@ pub struct GlobalArgs {
 
 impl GlobalArgs {
     pub fn terminal(&self, run: &Arc<Run>) -> Terminal {
+        let masking = if self.redact { Masking::On } else { Masking::Off };
         if self.debug {
-            terminal::start_debug_log();
+            terminal::start_debug_log(masking);
         }
         let colour = match self.color {
             ColorChoice::Auto => anstream::ColorChoice::Auto,
             ColorChoice::Always => anstream::ColorChoice::Always,
             ColorChoice::Never => anstream::ColorChoice::Never,
         };
-        Terminal::new(colour, self.width.map(usize::from), !self.no_pager, run)
+        Terminal::new(colour, self.width.map(usize::from), !self.no_pager, masking, run)
     }
 }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use cclog::basics::error::Error;
 use cclog::basics::{path, text};
-use cclog::query::Masking;
 use cclog::store::{Notice, Run, Store};
 use clap::Args;
 
@@ -31,7 +30,7 @@ pub struct Browse {
 impl Command for Browse {
     fn run(&self, app: &App) -> Result<Status> {
         let instead = "`cclog find WORD...` prints the same ranking, and `cclog sessions` the list";
-        if app.json {
+        if app.is_json() {
             bail!(Error::bad_request("`browse` is for a terminal, and has no JSON").hint(instead));
         }
         let is_dumb = std::env::var_os("TERM").is_some_and(|kind| kind == "dumb");
@@ -42,7 +41,7 @@ impl Command for Browse {
             roots: app.roots.clone(),
             selection: self.selection.parse(&app.clock)?,
             words: text::one_line(&self.words.join(" ")),
-            masking: if app.redact { Masking::On } else { Masking::Off },
+            masking: app.output.masking,
             clock: app.clock,
             is_coloured: app.terminal.is_coloured(),
             current_folder: path::resolve(".".as_ref()),

@@ -36,6 +36,7 @@ use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub use app::App;
 use args::{GlobalArgs, RootArgs};
+use output::{CommonFlags, Output, OutputArgs, TextOrJson};
 use terminal::Terminal;
 
 /// The program's exit status.
@@ -61,6 +62,11 @@ impl Status {
 
 /// A subcommand, with its flags parsed.
 trait Command {
+    /// The format, destination and masking of its answer. A command that has [`OutputArgs`] resolves those.
+    fn output(&self, common: &CommonFlags) -> Result<Output> {
+        OutputArgs::<TextOrJson>::default().resolve(common)
+    }
+
     fn run(&self, app: &App) -> Result<Status>;
 }
 
@@ -208,7 +214,9 @@ impl Cli {
     }
 
     fn run_command(&self, chosen: &Chosen, terminal: &Terminal, run: &Run) -> Result<Status> {
-        let app = App::new(terminal, run, &self.global, self.roots.and(chosen.roots)?)?;
+        let GlobalArgs { json, redact, utc, .. } = self.global;
+        let common = CommonFlags { json, redact, roots: self.roots.and(chosen.roots)? };
+        let app = App::new(terminal, run, chosen.command.output(&common)?, common.roots, utc)?;
         chosen.command.run(&app)
     }
 }

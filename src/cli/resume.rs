@@ -31,7 +31,7 @@ pub struct Resume {
 
 impl Command for Resume {
     fn run(&self, app: &App) -> Result<Status> {
-        if app.json {
+        if app.is_json() {
             bail!(
                 Error::bad_request("resume starts a program, and has no JSON")
                     .hint("`cclog show ID` prints the command")

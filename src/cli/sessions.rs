@@ -6,7 +6,7 @@ use cclog::view;
 use clap::{Args, ValueEnum};
 
 use super::args::SelectionArgs;
-use super::output::TableOutputArgs;
+use super::output::{CommonFlags, Format, Offer, Output, OutputArgs};
 use super::{App, Command, Status};
 
 /// `cclog` alone lists this many sessions.
@@ -31,7 +31,7 @@ pub struct Sessions {
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
-    output: TableOutputArgs,
+    output: OutputArgs<Sessions>,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -49,7 +49,15 @@ impl Sessions {
     }
 }
 
+impl Offer for Sessions {
+    const FORMATS: &'static [Format] = &[Format::Text, Format::Csv, Format::Json];
+}
+
 impl Command for Sessions {
+    fn output(&self, common: &CommonFlags) -> Result<Output> {
+        self.output.resolve(common)
+    }
+
     fn run(&self, app: &App) -> Result<Status> {
         let request = SessionsRequest {
             selection: self.selection.parse(&app.clock)?,
@@ -63,12 +71,14 @@ impl Command for Sessions {
         };
         let store = app.store()?;
         let response = app.mask(&store, sessions::sessions(&store, app.run, &request)?)?;
-        self.output.write(app, &response, view::sessions::csv, |response, screen| {
-            match self.selection.nothing_matches() {
+        if app.output.format == Format::Csv {
+            app.write(&view::sessions::csv(&response))?;
+        } else {
+            app.page(&response, |response, screen| match self.selection.nothing_matches() {
                 Some(nothing) if response.listable + response.empty == 0 => nothing,
                 _ => view::sessions::text(response, screen),
-            }
-        })?;
+            })?;
+        }
         Ok(Status::Success)
     }
 }

@@ -1,12 +1,9 @@
 //! `cclog skill`
 
-use std::path::PathBuf;
-
-use anyhow::{Context, Result, ensure};
-use cclog::basics::path;
+use anyhow::{Context, Result};
 use clap::Args;
 
-use super::output::deliver;
+use super::output::{CommonFlags, Destination, Format, Offer, Output, OutputArgs};
 use super::{App, Command, Status};
 
 /// A test runs every command in it.
@@ -18,19 +15,27 @@ Examples:
   cclog skill                                         Read it
   cclog skill -o ~/.claude/skills/cclog/SKILL.md      Install it for all your projects")]
 pub struct Skill {
-    /// Write to FILE, and make its folder if need be
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs<Skill>,
+}
+
+impl Offer for Skill {
+    const FORMATS: &'static [Format] = &[Format::Verbatim];
+    const OPENING: Option<&'static str> = Some("---\nname: cclog\n");
 }
 
 impl Command for Skill {
+    fn output(&self, common: &CommonFlags) -> Result<Output> {
+        self.output.resolve(common)
+    }
+
     fn run(&self, app: &App) -> Result<Status> {
-        ensure!(!app.json, "a skill is Markdown, and has no JSON form");
-        let output = self.output.as_deref().map(path::expand);
-        if let Some(folder) = output.as_deref().and_then(|output| output.parent()) {
+        if let Destination::File(file) = &app.output.destination
+            && let Some(folder) = file.path.parent()
+        {
             std::fs::create_dir_all(folder).with_context(|| format!("could not make {}", folder.display()))?;
         }
-        deliver(app, output.as_deref(), SKILL)?;
+        app.write(SKILL)?;
         Ok(Status::Success)
     }
 }

@@ -10,7 +10,7 @@ use cclog::view;
 use clap::{Args, ValueEnum};
 
 use super::args::SelectionArgs;
-use super::output::TableOutputArgs;
+use super::output::{CommonFlags, Format, Offer, Output, OutputArgs};
 use super::{App, Command, Status};
 
 #[derive(Args)]
@@ -31,7 +31,7 @@ pub struct Usage {
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
-    output: TableOutputArgs,
+    output: OutputArgs<Usage>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -47,7 +47,15 @@ enum By {
     Session,
 }
 
+impl Offer for Usage {
+    const FORMATS: &'static [Format] = &[Format::Text, Format::Csv, Format::Json];
+}
+
 impl Command for Usage {
+    fn output(&self, common: &CommonFlags) -> Result<Output> {
+        self.output.resolve(common)
+    }
+
     fn run(&self, app: &App) -> Result<Status> {
         let request = UsageRequest {
             prices: PriceList::load(self.prices.as_deref().map(path::expand).as_deref())?,
@@ -67,17 +75,17 @@ impl Command for Usage {
         };
         let store = app.store()?;
         let response = app.mask(&store, usage::usage(&store, app.run, &request)?)?;
-        self.output.write(app, &response, view::usage::csv, |response, screen| {
-            match self.selection.nothing_matches() {
+        if app.output.format == Format::Csv {
+            app.write(&view::usage::csv(&response))?;
+            // The table and the JSON say it themselves, but a spreadsheet has no place for it.
+            if let Some(note) = view::usage::note_on_missing_prices(&response) {
+                app.terminal.warn(&note);
+            }
+        } else {
+            app.page(&response, |response, screen| match self.selection.nothing_matches() {
                 Some(nothing) if response.rows.is_empty() => nothing,
                 _ => view::usage::text(response, screen),
-            }
-        })?;
-        // The table and the JSON say it themselves, but a spreadsheet has no place for it.
-        if self.output.is_csv(app)
-            && let Some(note) = view::usage::note_on_missing_prices(&response)
-        {
-            app.terminal.warn(&note);
+            })?;
         }
         Ok(Status::Success)
     }

@@ -6,10 +6,10 @@ use std::ops::Deref;
 use super::secrets::SecretSearch;
 use super::{Field, Maskable};
 use crate::agent::Next;
-use crate::basics::error::Result;
-use crate::basics::secrets::{self, Known, Masker, Secret};
-use crate::basics::text;
-use crate::store::{LogFile, Run, Scanned, SessionKey, SessionSet, Store};
+use crate::basics::error::{Error, Result};
+use crate::basics::secrets::{self, Known, Masker, Origin, Secret, Tally};
+use crate::basics::{path, text};
+use crate::store::{LogFile, Notice, Run, Scanned, SessionKey, SessionSet, Store};
 
 /// Whether secrets and personal details are to be hidden.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,16 +18,43 @@ pub enum Masking {
     On,
 }
 
+impl Masking {
+    /// A warning or an error as it may be shown. It quotes no session, but its paths may name the user.
+    pub fn of_message(self, message: &str) -> String {
+        if self == Masking::Off {
+            return message.to_owned();
+        }
+        let mut known = known_of_this_machine();
+        message.split_whitespace().for_each(|word| known.learn_path(word));
+        Masker::new(known).mask(message).into_owned()
+    }
+
+    /// The same for the notices of a run.
+    pub fn of_notices(self, mut notices: Vec<Notice>) -> Vec<Notice> {
+        for notice in &mut notices {
+            let (Notice::Warning(message) | Notice::Failure(Error { message, .. })) = notice;
+            *message = self.of_message(message);
+        }
+        notices
+    }
+}
+
+fn known_of_this_machine() -> Known {
+    let mut known = Known::default();
+    known.learn_path(&path::home().unwrap_or_default().to_string_lossy());
+    known
+}
+
 /// A response that has been through [`mask`]. Views and serialisers take nothing else, so no command can forget it.
 pub struct Masked<T> {
     response: T,
-    summary: Option<String>,
+    tally: Tally,
 }
 
 impl<T> Masked<T> {
-    /// A sentence that counts what was masked, if anything was.
-    pub fn summary(&self) -> Option<&str> {
-        self.summary.as_deref()
+    /// How much was masked.
+    pub fn tally(&self) -> &Tally {
+        &self.tally
     }
 }
 
@@ -42,12 +69,13 @@ impl<T> Deref for Masked<T> {
 /// Makes `response`, which a query of `store` gave, ready to be shown.
 ///
 /// A secret that is recognised in one place may stand bare in another. So every session whose words the response
-/// holds is first read whole, with the tool results that the response leaves out.
+/// holds is first read whole, with the tool results that the response leaves out. That also makes it safe for a
+/// query to cut a text: what is left of a secret at the cut is known by the whole one.
 pub fn mask<T: Maskable>(store: &Store, run: &Run, mut response: T, masking: Masking) -> Result<Masked<T>> {
     if masking == Masking::Off {
-        return Ok(Masked { response, summary: None });
+        return Ok(Masked { response, tally: Tally::default() });
     }
-    let mut known = Known::default();
+    let mut known = known_of_this_machine();
     let mut sessions = SessionSet::new();
     response.each_field(&mut |field| match field {
         Field::Session(session) => {
@@ -55,6 +83,9 @@ pub fn mask<T: Maskable>(store: &Store, run: &Run, mut response: T, masking: Mas
         }
         // Some texts are from no session, such as the message of a commit.
         Field::Text(text) => known.learn_secrets(secrets::find_secrets(text)),
+        Field::FileContent { path, text } => {
+            known.learn_secrets(secrets::find_secrets_from(text, Origin::of_path(path)))
+        }
         Field::Excerpt(_) => {}
     });
     learn_from_sessions(store, run, &Vec::from_iter(sessions), &mut known)?;
@@ -63,10 +94,11 @@ pub fn mask<T: Maskable>(store: &Store, run: &Run, mut response: T, masking: Mas
     response.each_field(&mut |field| match field {
         // Cleaning joins the pieces of a secret that control characters had parted.
         Field::Text(text) => *text = masker.mask(&text::clean(text)).into_owned(),
+        Field::FileContent { text, .. } => *text = masker.mask(text).into_owned(),
         Field::Excerpt(excerpt) => excerpt.mask_with(|text, window| masker.mask_range(text, window).into_owned()),
         Field::Session(_) => {}
     });
-    Ok(Masked { response, summary: masker.summary() })
+    Ok(Masked { response, tally: masker.tally })
 }
 
 /// What one transcript has to hide.

@@ -6,6 +6,11 @@ use crate::store::SessionKey;
 /// Something in a response that the masking has to know about.
 pub enum Field<'r> {
     Text(&'r mut String),
+    /// What a file holds, or a patch of it. The file's name may tell that its values are secrets.
+    FileContent {
+        path: &'r str,
+        text: &'r mut String,
+    },
     Excerpt(&'r mut Excerpt),
     /// A session whose words the response holds. Its secrets are masked all through the response.
     Session(SessionKey),

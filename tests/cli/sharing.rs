@@ -7,7 +7,7 @@ use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 use serde_json::json;
 
-use crate::support::{Log, Sandbox, column, write};
+use crate::support::{Log, Sandbox, arg, column, write};
 
 /// Thirty-two hexadecimal digits, which only a name or a file can tell from a hash.
 fn hexadecimal() -> String {
@@ -174,4 +174,67 @@ fn a_text_cannot_go_live_through_what_stands_around_it() {
         assert_inert_markdown(&markdown, false);
         assert_inert_markdown(&markdown, true);
     }
+}
+
+#[test]
+fn a_file_named_as_an_export_is_masked_or_refused() {
+    let sandbox = Sandbox::with(&[&Log::new(1).user("<img src=x> DB_PASSWORD=plum-4821")]);
+    for command in [
+        &["journal", "2026-07", "-o", "out.html"][..],
+        &["sessions", "-o", "out.MD"],
+        &["usage", "--csv", "-o", "out.htm"],
+        &["show", "0101", "--format", "text", "-o", "out.markdown"],
+        &["show", "0101", "--format", "md", "-o", "out.html"],
+    ] {
+        sandbox.run(command).expect(2).says("that name is for masked");
+        assert!(!sandbox.dir.join(command[command.len() - 1]).exists());
+    }
+}
+
+#[test]
+fn output_replaces_no_file_in_any_root() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    let backup = sandbox.dir.join("backup");
+    write(&Log::new(2).path(&backup), Log::new(2).chat().text());
+    let codex = sandbox.root.with_file_name(".codex");
+    std::fs::create_dir_all(codex.join("sessions")).unwrap();
+    for file in [sandbox.root.join("settings.json"), backup.join("notes/a.txt"), codex.join("config.toml")] {
+        write(&file, "kept");
+        sandbox.run(&["sessions", "-o", arg(&file)]).expect(2).says("replaces nothing");
+        sandbox.run(&["skill", "-o", arg(&file)]).expect(2);
+        assert_eq!(std::fs::read_to_string(file).unwrap(), "kept");
+    }
+    write(&sandbox.dir.join("projects/shop/data.jsonl"), "{}");
+    for _ in 0..2 {
+        sandbox.run(&["sessions", "-o", "list.txt"]).expect(0);
+        sandbox.run(&["skill", "-o", "~/.claude/skills/cclog/SKILL.md"]).expect(0);
+    }
+}
+
+#[test]
+fn source_lines_are_masked_by_the_name_of_their_file() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    write(&sandbox.dir.join(".env"), format!("MAPS={}\n", hexadecimal()));
+    let page = sandbox.run(&["blame", ".env:1", "--redact"]).out;
+    assert!(page.contains("MAPS=[redacted token]"), "{page}");
+}
+
+#[test]
+fn what_a_cut_leaves_of_a_secret_is_masked() {
+    for (padding, phrase) in [(192, "violet harbor maple juniper copper"), (196, "violet harbor maple juniper")] {
+        let prompt = format!("{}passphrase = \"{phrase}\"", "kiwi ".repeat(padding));
+        let sandbox = Sandbox::with(&[&Log::new(1).user(prompt)]);
+        let list = sandbox.text(&["sessions", "--json", "--redact"]);
+        assert!(list.contains("kiwi") && !list.contains("violet"), "{list}");
+    }
+}
+
+#[test]
+fn stderr_names_no_user_and_does_not_count_user_names_alone() {
+    let sandbox = Sandbox::with(&[&Log::new(1).user("open /home/hanako/shop")]);
+    let output = sandbox.run(&["show", "0101", "--redact"]).expect(0);
+    assert!(output.out.contains("/home/USER/shop") && output.err.is_empty(), "{}", output.err);
+    let missing = sandbox.dir.join("home/hanako/logs");
+    let error = sandbox.run(&["sessions", "--root", arg(&missing), "--redact", "--debug"]).expect(2).err;
+    assert!(error.contains("USER") && !error.contains("hanako"), "{error}");
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, Input, MatchKind};
 
+use super::cut::CutValues;
 use super::syntax::{REACH, leading, start_of_line, tail, trailing};
 use super::value::{is_example, is_generated};
 use super::words::{self, EVERYDAY};
@@ -72,7 +73,12 @@ impl Known {
             .kind(Some(AhoCorasickKind::ContiguousNFA))
             .build(self.phrases.keys())
             .expect("the secrets of some sessions fit in an automaton");
-        Recurrences { search, phrases: self.phrases.into_values().collect(), user_names: self.user_names }
+        let wholes = self
+            .phrases
+            .iter()
+            .filter(|(text, phrase)| phrase.lead == 0 && phrase.fit != Fit::Piece && !is_example(text));
+        let cut_values = CutValues::new(wholes.map(|(text, phrase)| (text.as_str(), phrase.kind)));
+        Recurrences { search, cut_values, phrases: self.phrases.into_values().collect(), user_names: self.user_names }
     }
 
     fn add_phrases(&mut self, secret: &Secret) {
@@ -143,6 +149,7 @@ pub(super) struct Recurrences {
     search: AhoCorasick,
     /// In the order of the search's patterns.
     phrases: Vec<Phrase>,
+    cut_values: CutValues,
     pub user_names: BTreeSet<String>,
 }
 
@@ -170,6 +177,7 @@ impl Recurrences {
             from = span.end;
             found.push(Found::new(phrase.kind, span));
         }
+        found.extend(self.cut_values.find(text));
         found
     }
 }

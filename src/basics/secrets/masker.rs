@@ -12,15 +12,39 @@ use crate::basics::text;
 /// Masks what the rules recognise and what is [`Known`], and counts it.
 pub struct Masker {
     recurrences: Recurrences,
-    counts: BTreeMap<Kind, u64>,
+    pub tally: Tally,
+}
+
+/// How many pieces of each kind were masked.
+#[derive(Default)]
+pub struct Tally(BTreeMap<Kind, u64>);
+
+impl Tally {
+    pub fn add(&mut self, other: &Tally) {
+        for (&kind, count) in &other.0 {
+            *self.0.entry(kind).or_default() += count;
+        }
+    }
+
+    pub fn has_more_than_user_names(&self) -> bool {
+        self.0.keys().any(|&kind| kind != Kind::UserName)
+    }
+
+    /// A sentence that counts what was masked, if anything was.
+    pub fn summary(&self) -> Option<String> {
+        if self.0.is_empty() {
+            return None;
+        }
+        let counts: Vec<String> = self.0.iter().map(|(kind, &count)| text::counted(count, kind.name())).collect();
+        Some(format!("masked {}. Patterns miss some secrets: read before you share", counts.join(", ")))
+    }
 }
 
 impl Masker {
     pub fn new(known: Known) -> Masker {
-        Masker { recurrences: known.compile(), counts: BTreeMap::new() }
+        Masker { recurrences: known.compile(), tally: Tally::default() }
     }
 
-    /// Call it before shortening or highlighting a text, which could part a secret from its name.
     pub fn mask<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
         self.mask_range(text, 0..text.len())
     }
@@ -33,7 +57,7 @@ impl Masker {
             if span.end <= range.start || span.start >= range.end {
                 continue;
             }
-            *self.counts.entry(kind).or_default() += 1;
+            *self.tally.0.entry(kind).or_default() += 1;
             masked.push_str(&text[copied..span.start.max(copied)]);
             masked.push_str(&replacement(kind));
             copied = span.end.min(range.end);
@@ -42,15 +66,6 @@ impl Masker {
             return Cow::Borrowed(&text[range]);
         }
         Cow::Owned(masked + &text[copied..range.end])
-    }
-
-    /// A sentence that counts what was masked, if anything was.
-    pub fn summary(&self) -> Option<String> {
-        if self.counts.is_empty() {
-            return None;
-        }
-        let counts: Vec<String> = self.counts.iter().map(|(kind, &count)| text::counted(count, kind.name())).collect();
-        Some(format!("masked {}. Patterns miss some secrets: read before you share", counts.join(", ")))
     }
 
     fn find(&self, text: &str) -> Vec<Found> {

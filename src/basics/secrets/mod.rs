@@ -3,6 +3,7 @@
 //! [`find_secrets`] applies the `rules` to a text. What it finds in a session is collected as [`Known`], and a
 //! [`Masker`] then hides those values wherever they recur, along with all that the rules see for themselves.
 
+mod cut;
 mod known;
 mod masker;
 mod personal;
@@ -12,7 +13,7 @@ mod rules;
 use std::ops::Range;
 
 pub use known::Known;
-pub use masker::Masker;
+pub use masker::{Masker, Tally};
 use reading::plain::Plain;
 use reading::{syntax, value, words};
 pub use rules::Origin;

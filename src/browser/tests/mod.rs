@@ -171,7 +171,7 @@ fn an_export_is_masked_and_replaces_no_file() {
     }
     let exported = fs::read_to_string(output).unwrap();
     assert!(exported.contains("mail") && !exported.contains("hanako"));
-    rig.press("e^ulog.jsonl⏎").shows("must end in .md or .html");
+    rig.press("e^ulog.txt⏎").shows("must end in .md or .html");
 }
 
 #[test]

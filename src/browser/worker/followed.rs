@@ -3,8 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
-use cclog::basics::path;
+use anyhow::{Result, bail};
 use cclog::basics::time::Clock;
 use cclog::query::show::{self, Extent, Follower, ShowRequest, Update};
 use cclog::query::{self, Masking};
@@ -12,7 +11,15 @@ use cclog::store::{Place, Run, Store};
 use cclog::view::export;
 
 use crate::browser::messages::{Target, Transcript};
-use crate::cli::output::write_file;
+use crate::cli::output::{CommonFlags, Destination, Format, Offer, Output, OutputArgs};
+
+/// The export of a conversation. Text stands for any name that chooses no format, and is refused.
+struct Export;
+
+impl Offer for Export {
+    const FORMATS: &'static [Format] = &[Format::Text, Format::Md, Format::Html];
+    const MAY_REPLACE: bool = false;
+}
 
 /// A conversation that the user has open.
 pub struct Followed {
@@ -37,7 +44,11 @@ impl Followed {
             Update::Gone => bail!("this session's log is gone"),
             Update::Changed(response) => {
                 let response = query::mask(store, &self.run, *response, self.masking)?;
-                Ok(Some(Box::new(Transcript { target: self.target.clone(), response, notices: self.run.notices() })))
+                Ok(Some(Box::new(Transcript {
+                    target: self.target.clone(),
+                    response,
+                    notices: self.masking.of_notices(self.run.notices()),
+                })))
             }
         }
     }
@@ -55,18 +66,23 @@ impl Followed {
 
     /// Writes the conversation as `cclog show -o` does, and says what it did. An export is always masked.
     pub fn export(&self, output: &Path) -> Result<String> {
-        let is = |extensions: &[&str]| extensions.iter().any(|extension| path::has_extension(output, extension));
-        let is_html = is(&["html", "htm"]);
-        ensure!(is_html || is(&["md", "markdown"]), "the name must end in .md or .html");
-        ensure!(!path::expand(output).exists(), "{} exists already", output.display());
+        let Output { format, masking, destination } =
+            OutputArgs::<Export>::to_file(output).resolve(&CommonFlags::default())?;
+        let (Format::Md | Format::Html, Destination::File(file)) = (format, destination) else {
+            bail!("the name must end in .md or .html");
+        };
 
         let (store, run) = (&self.target.store, Run::default());
         let request = ShowRequest { tools: false, ..request(self.target.place, self.clock) };
-        let response = query::mask(store, &run, show::show(store, &run, &request)?, Masking::On)?;
-        let content =
-            if is_html { export::html(&response, &self.clock) } else { export::markdown(&response, &self.clock) };
-        write_file(output, &content)?;
-        Ok(format!("Wrote {}; {}", output.display(), response.summary().unwrap_or("nothing had to be masked")))
+        let response = query::mask(store, &run, show::show(store, &run, &request)?, masking)?;
+        let content = if format == Format::Html {
+            export::html(&response, &self.clock)
+        } else {
+            export::markdown(&response, &self.clock)
+        };
+        file.write(|write| write(content.as_bytes()))?;
+        let summary = response.tally().summary();
+        Ok(format!("Wrote {}; {}", output.display(), summary.as_deref().unwrap_or("nothing had to be masked")))
     }
 }
 

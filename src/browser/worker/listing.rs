@@ -98,7 +98,7 @@ impl Listing {
             has_words: !self.words.trim().is_empty(),
             project: project.as_deref().map(|project| path::last_name(project).to_owned()),
             loading: self.stock.loading,
-            notices: self.stock.notices.clone(),
+            notices: self.masking.of_notices(self.stock.notices.clone()),
         })
     }
 

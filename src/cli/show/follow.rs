@@ -35,7 +35,8 @@ pub fn follow(app: &App, store: &Store, request: ShowRequest) -> Result<Status> 
                     let first = response.messages.first();
                     follower.set_extent(Extent::Since(first.and_then(|message| message.time)));
                 }
-                printer.print_new(&app.mask(store, *response)?)?;
+                // Each answer repeats the earlier ones, so a count of what was masked would be wrong.
+                printer.print_new(&cclog::query::mask(store, app.run, *response, app.output.masking)?)?;
             }
         }
         thread::sleep(POLL_INTERVAL);

@@ -2,17 +2,14 @@
 
 mod follow;
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
-use cclog::basics::path;
 use cclog::query::show::{self, Extent, ShowRequest};
 use cclog::store::Place;
-use cclog::view::{self, data, export};
-use clap::{Args, ValueEnum};
+use cclog::view::{self, export};
+use clap::Args;
 
 use super::args::LastArgs;
-use super::output::{deliver, deliver_text, format_named_by};
+use super::output::{CommonFlags, Format, Offer, Output, OutputArgs};
 use super::{App, Command, Status};
 
 #[derive(Args)]
@@ -46,42 +43,24 @@ pub struct Show {
     /// Add the assistant's reasoning
     #[arg(long)]
     thinking: bool,
-    /// [default: text, or by the extension of -o]
-    #[arg(long, ignore_case = true)]
-    format: Option<Format>,
-    /// Write to FILE
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Mask nothing, not even in md and html
-    #[arg(long, conflicts_with = "redact")]
-    no_redact: bool,
+    #[command(flatten)]
+    output: OutputArgs<Show>,
     #[command(flatten)]
     last: LastArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
-    #[value(alias = "txt")]
-    Text,
-    #[value(alias = "markdown")]
-    Md,
-    #[value(alias = "htm")]
-    Html,
-    #[value(hide = true)]
-    Json,
+impl Offer for Show {
+    const FORMATS: &'static [Format] = &[Format::Text, Format::Md, Format::Html, Format::Json];
 }
 
 impl Command for Show {
+    fn output(&self, common: &CommonFlags) -> Result<Output> {
+        self.output.resolve(common)
+    }
+
     fn run(&self, app: &App) -> Result<Status> {
-        let format = self.format(app)?;
+        let format = app.output.format;
         let (store, place) = app.store_at(&self.target, &self.last)?;
-        let output = self.output.as_deref();
-        if let Some(output) = output {
-            ensure!(
-                path::resolve(&path::expand(output)) != path::resolve(store[place.file].path()),
-                "-o names the log itself"
-            );
-        }
         let request = ShowRequest {
             place,
             extent: self.extent(place)?,
@@ -92,31 +71,20 @@ impl Command for Show {
             clock: app.clock,
         };
         if self.follow {
-            ensure!(!app.json, "--follow cannot be used with --json");
+            ensure!(!app.is_json(), "--follow cannot be used with --json");
             return follow::follow(app, &store, request);
         }
-        let response = app.mask_export(
-            &store,
-            show::show(&store, app.run, &request)?,
-            format.is_for_sharing() && !self.no_redact,
-        )?;
+        let response = app.mask(&store, show::show(&store, app.run, &request)?)?;
         match format {
-            Format::Text if self.outline => {
-                deliver_text(app, output, |screen| view::show::outline::text(&response, screen))?
-            }
-            Format::Text if self.only => {
-                deliver_text(app, output, |screen| view::show::messages_alone(&response, screen))?
-            }
-            Format::Text if output.is_some() => {
-                deliver_text(app, output, |screen| view::show::page(&response, screen).text)?
-            }
-            Format::Text => {
+            Format::Md => app.write(&export::markdown(&response, &app.clock))?,
+            Format::Html => app.write(&export::html(&response, &app.clock))?,
+            _ if self.outline => app.page(&response, view::show::outline::text)?,
+            _ if self.only => app.page(&response, view::show::messages_alone)?,
+            _ if app.is_text_on_screen() => {
                 let page = view::show::page(&response, &app.screen());
                 app.terminal.page_at(&page.text, page.marked_line)?;
             }
-            Format::Md => deliver(app, output, &export::markdown(&response, &app.clock))?,
-            Format::Html => deliver(app, output, &export::html(&response, &app.clock))?,
-            Format::Json => deliver(app, output, &data::json(&response))?,
+            _ => app.print(&response, |response, screen| view::show::page(response, screen).text)?,
         }
         Ok(Status::Success)
     }
@@ -134,24 +102,5 @@ impl Show {
         } else {
             Ok(Extent::Whole)
         }
-    }
-
-    fn format(&self, app: &App) -> Result<Format> {
-        let by_extension = self.output.as_deref().and_then(format_named_by);
-        if !app.json {
-            return Ok(self.format.or(by_extension).unwrap_or(Format::Text));
-        }
-        // JSON is not masked, so it must not pass for an export that is.
-        ensure!(
-            self.format.is_none() && !by_extension.is_some_and(Format::is_for_sharing),
-            "--json cannot be used with --format, or with -o and a Markdown or HTML name"
-        );
-        Ok(Format::Json)
-    }
-}
-
-impl Format {
-    fn is_for_sharing(self) -> bool {
-        matches!(self, Format::Md | Format::Html)
     }
 }

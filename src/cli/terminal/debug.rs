@@ -3,13 +3,14 @@
 use std::io::{self, Write};
 
 use cclog::basics::text;
+use cclog::query::Masking;
 use log::{LevelFilter, Log, Metadata, Record};
 
 /// Writes cclog's own debug messages to stderr.
-struct DebugLog;
+struct DebugLog(Masking);
 
-pub fn start_debug_log() {
-    if log::set_logger(&DebugLog).is_ok() {
+pub fn start_debug_log(masking: Masking) {
+    if log::set_logger(Box::leak(Box::new(DebugLog(masking)))).is_ok() {
         log::set_max_level(LevelFilter::Debug);
     }
 }
@@ -21,8 +22,9 @@ impl Log for DebugLog {
 
     fn log(&self, record: &Record) {
         if self.enabled(record.metadata()) {
+            let message = self.0.of_message(&text::one_line(&record.args().to_string()));
             // With stderr gone there is nowhere left to report a failure.
-            let _ = writeln!(io::stderr().lock(), "debug: {}", text::one_line(&record.args().to_string()));
+            let _ = writeln!(io::stderr().lock(), "debug: {message}");
         }
     }
 

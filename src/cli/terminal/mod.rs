@@ -12,6 +12,7 @@ use std::sync::Arc;
 use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, Result};
 use cclog::basics::error::Error;
+use cclog::query::Masking;
 use cclog::store::{Notice, Run};
 use cclog::view::{Line, Style, Text, palette};
 
@@ -31,6 +32,8 @@ pub struct Terminal {
     /// The columns to fit output to. It is `None` in a pipe, where nothing is cut or wrapped.
     pub width: Option<usize>,
     uses_pager: bool,
+    /// It applies to all that goes to stderr.
+    masking: Masking,
     /// Any output takes it away first.
     progress: Cell<Option<ProgressBar>>,
     is_output_closed: Cell<bool>,
@@ -38,7 +41,13 @@ pub struct Terminal {
 
 impl Terminal {
     /// `width` is the one that the user asked for. The progress of `run` is shown if it turns out to be slow.
-    pub fn new(colour: ColorChoice, width: Option<usize>, may_use_pager: bool, run: &Arc<Run>) -> Terminal {
+    pub fn new(
+        colour: ColorChoice,
+        width: Option<usize>,
+        may_use_pager: bool,
+        masking: Masking,
+        run: &Arc<Run>,
+    ) -> Terminal {
         let is_screen = io::stdout().is_terminal();
         let columns = terminal_size::terminal_size().map_or(USUAL_COLUMNS, |(width, _)| width.0.into());
         let progress = if io::stderr().is_terminal() { Some(ProgressBar::watch(run.clone())) } else { None };
@@ -46,6 +55,7 @@ impl Terminal {
             colour,
             width: if is_screen { width.or(Some(columns)) } else { width },
             uses_pager: may_use_pager && is_screen,
+            masking,
             progress: Cell::new(progress),
             is_output_closed: Cell::new(false),
         }
@@ -146,6 +156,7 @@ impl Terminal {
 
     fn say(&self, style: Style, label: &str, message: &str) {
         self.stop_progress();
+        let message = self.masking.of_message(message);
         let line = Line::new(style, format!("{label}:")).with(Style::PLAIN, format!(" {message}"));
         // With stderr gone there is nowhere left to report a failure.
         let _ = AutoStream::new(io::stderr().lock(), self.colour).write_all(palette::coloured(&line.into()).as_bytes());

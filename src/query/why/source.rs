@@ -105,7 +105,7 @@ impl Lines {
     }
 
     pub fn into_source_lines(self) -> SourceLines {
-        SourceLines::new(self.all, self.wanted)
+        SourceLines::new(self.file.path.to_string_lossy().into_owned(), self.all, self.wanted)
     }
 
     pub fn of_function(file: SourceFile, name: &str) -> Result<Lines> {

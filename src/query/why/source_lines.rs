@@ -9,14 +9,15 @@ use crate::query::{Field, Maskable};
 /// Some lines of a file. The whole file is kept, because a line of a private key is known only among the others.
 #[derive(Clone, PartialEq)]
 pub struct SourceLines {
+    path: String,
     all: Vec<String>,
     /// The indexes of those that are shown.
     shown: Range<usize>,
 }
 
 impl SourceLines {
-    pub(super) fn new(all: Vec<String>, shown: Range<usize>) -> SourceLines {
-        SourceLines { all, shown }
+    pub(super) fn new(path: String, all: Vec<String>, shown: Range<usize>) -> SourceLines {
+        SourceLines { path, all, shown }
     }
 
     /// The lines that are shown, each with its number.
@@ -29,7 +30,7 @@ impl SourceLines {
 impl Maskable for SourceLines {
     fn each_field(&mut self, visit: &mut dyn FnMut(Field)) {
         let mut text = self.all.join("\n");
-        visit(Field::Text(&mut text));
+        visit(Field::FileContent { path: &self.path, text: &mut text });
         let masked: Vec<String> = text.split('\n').map(String::from).collect();
         if masked.len() == self.all.len() {
             self.all = masked;

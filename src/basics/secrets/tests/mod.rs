@@ -235,7 +235,7 @@ fn a_range_is_masked_in_the_light_of_the_whole_text() {
     let text = "the password: plum-4821\nis new";
     let mut masker = Masker::new(Known::default());
     assert_eq!(masker.mask_range(text, 0..12), "the password");
-    assert_eq!(masker.summary(), None);
+    assert_eq!(masker.tally.summary(), None);
     assert_eq!(masker.mask_range(text, 18..26), "[redacted password]\nis");
 }
 
@@ -263,7 +263,7 @@ fn user_names_go_from_every_spelling_of_home() {
     ] {
         assert_eq!(masker.mask(text), want);
     }
-    assert!(masker.summary().unwrap().starts_with("masked 7 user names."));
+    assert!(masker.tally.summary().unwrap().starts_with("masked 7 user names."));
 }
 
 #[test]
