@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{Agent, Decoder, Want};
+use super::{Agent, Decoder, FileContext, Want};
 use crate::basics::{compressed, text};
 use crate::jsonl::{self, Consumer, Demand, LineReport, Position};
 use crate::model::{Drift, Event, UNTYPED};
@@ -46,12 +46,12 @@ pub struct DriftSighting {
 impl Cursor {
     /// A cursor at the start of a file that `agent` wrote.
     pub fn new(agent: &'static dyn Agent) -> Cursor {
-        Cursor::with_title(agent, None)
+        Cursor::in_context(agent, FileContext::default())
     }
 
-    /// The same, for a session whose `title` the client keeps outside the file.
-    pub fn with_title(agent: &'static dyn Agent, title: Option<&str>) -> Cursor {
-        Cursor { agent, decoder: agent.decoder(title), position: Position::default() }
+    /// The same, for a file of which something is known from outside it.
+    pub fn in_context(agent: &'static dyn Agent, context: FileContext) -> Cursor {
+        Cursor { agent, decoder: agent.decoder(context), position: Position::default() }
     }
 
     /// How many bytes of the file's text, as UTF-8, have been read.

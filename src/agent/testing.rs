@@ -44,7 +44,9 @@ static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
     let speech = [Topic::Conversation, Topic::Labels];
     vec![
         promise("messages", &[Topic::Messages], ToolTraffic::All, |event| event.is_message()),
-        promise("replies", &[Topic::Replies], ToolTraffic::All, |event| event.reply().is_some()),
+        promise("bills", &[Topic::Bills], ToolTraffic::All, |event| {
+            event.bill().is_some() || event.running_total().is_some()
+        }),
         promise("labels", &[Topic::Labels], ToolTraffic::All, |event| !event.labels().is_empty()),
         promise("conversation", &[Topic::Conversation], ToolTraffic::All, |event| {
             !event.parts().is_empty() || event.queue_step().is_some()

@@ -49,8 +49,8 @@ pub trait Layout {
 
 /// How an agent writes its records.
 pub trait Format {
-    /// A decoder for the start of a file. Its first event will have `title`, from [`FoundTranscript`], as a label.
-    fn decoder(&self, title: Option<&str>) -> Box<dyn Decoder>;
+    /// A decoder for the start of a file.
+    fn decoder(&self, context: FileContext) -> Box<dyn Decoder>;
 
     /// A prefilter that passes at least the lines that could hold what is wanted.
     fn prefilter(&self, want: &Want) -> Prefilter;
@@ -73,6 +73,26 @@ pub trait Decoder: Send {
     /// Gives `visit` the event in `json`, which is lent because it is too large to move about.
     /// It is false unless `json` is exactly one JSON object.
     fn decode(&mut self, json: &str, line: u64, visit: &mut dyn FnMut(&dyn Event)) -> bool;
+}
+
+/// What is known of a transcript from outside it.
+#[derive(Clone, Copy, Default)]
+pub struct FileContext<'a> {
+    /// The title from [`FoundTranscript`], which the file's first event will have as a label.
+    pub title: Option<&'a str>,
+    pub copied: CopiedHistory,
+}
+
+/// What has become of the history that a transcript starts with a copy of. See [`FoundTranscript::copied_from`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CopiedHistory {
+    /// The transcript is not known to have such a copy.
+    #[default]
+    None,
+    /// The original is among the logs, so the copy says nothing.
+    OriginalIsRead,
+    /// The copy is all that is left.
+    OriginalIsGone,
 }
 
 /// The agent as a program that people run and pay for.
@@ -189,6 +209,8 @@ pub struct FoundTranscript {
     pub version: Option<String>,
     /// A title for the session that the client keeps outside the transcript.
     pub title: Option<String>,
+    /// The session or subagent whose history it starts with, in a copy that has lost its ids and its times.
+    pub copied_from: Option<String>,
 }
 
 /// The repository that a worktree belongs to, as far as the worktree's path tells.

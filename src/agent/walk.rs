@@ -1,10 +1,11 @@
-//! Listing the files below a folder of logs.
+//! Looking at the files and folders of a root, any of which may be missing.
 
 use std::io;
 use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
 
+use crate::basics::file;
 use crate::basics::problems::Problems;
 
 /// Whether `path` is a folder. One that may be there, but cannot be looked at, is reported.
@@ -17,6 +18,16 @@ pub fn is_folder(path: &Path, problems: &Problems) -> bool {
             false
         }
     }
+}
+
+/// The text of the file at `path`. It is empty if there is none, and one that cannot be read is reported.
+pub fn text_if_any(path: &Path, problems: &Problems) -> String {
+    file::read_lossy(path).unwrap_or_else(|error| {
+        if path.exists() {
+            problems.could_not_read(path, error);
+        }
+        String::new()
+    })
 }
 
 /// Every file below `folder`, following links. What cannot be listed is reported, and the rest is still given.

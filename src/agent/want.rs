@@ -10,8 +10,8 @@ use crate::jsonl::{Needles, Prefilter};
 pub enum Topic {
     /// The events for which `is_message` is true.
     Messages,
-    /// The events that report an API reply.
-    Replies,
+    /// The events that have a bill or a running total.
+    Bills,
     Labels,
     /// The events that have parts, or that are steps of the input queue.
     Conversation,

@@ -1,8 +1,10 @@
-//! The tokens that an API reply was billed for.
+//! The tokens that API calls were billed for.
 
 use std::ops::AddAssign;
 
 use serde::Serialize;
+
+use crate::basics::time::Time;
 
 /// Counts of tokens, by the rate that each is billed at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -24,6 +26,23 @@ impl Tokens {
     pub fn prompt(&self) -> u64 {
         self.input + self.cache_writes() + self.cache_read
     }
+
+    pub fn all(&self) -> u64 {
+        self.prompt() + self.output
+    }
+
+    /// What is left without `other`. Cache writes are compared in all, since not every record splits them.
+    pub fn less(self, other: Tokens) -> Tokens {
+        let writes = self.cache_writes().saturating_sub(other.cache_writes());
+        let one_hour = self.cache_write_1h.saturating_sub(other.cache_write_1h).min(writes);
+        Tokens {
+            input: self.input.saturating_sub(other.input),
+            output: self.output.saturating_sub(other.output),
+            cache_write_5m: writes - one_hour,
+            cache_write_1h: one_hour,
+            cache_read: self.cache_read.saturating_sub(other.cache_read),
+        }
+    }
 }
 
 impl AddAssign for Tokens {
@@ -36,26 +55,40 @@ impl AddAssign for Tokens {
     }
 }
 
+/// How soon a call was to be served, which multiplies its price.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Tier {
+    #[default]
+    Standard,
+    Fast,
+    Ultrafast,
+    /// It may wait, and costs less.
+    Flex,
+    /// The log names a tier that cclog does not know.
+    Unknown,
+}
+
 /// Work that is priced at one model's rates. `Name` is the kind of string that holds the model's id.
 #[derive(Clone, Debug, Default)]
 pub struct Charge<Name> {
     pub model: Name,
     pub tokens: Tokens,
     pub web_searches: u32,
-    /// Whether it was served in the faster and dearer mode.
-    pub is_fast: bool,
+    pub tier: Tier,
     /// Whether it had to be served in one region, which costs more.
     pub is_regional: bool,
+    /// Whether it adds up several calls, so that the size of its prompt says nothing of theirs.
+    pub is_sum: bool,
 }
 
 impl<Name> Charge<Name> {
     fn with_name<Other>(self, convert: &mut impl FnMut(Name) -> Other) -> Charge<Other> {
-        let Charge { model, tokens, web_searches, is_fast, is_regional } = self;
-        Charge { model: convert(model), tokens, web_searches, is_fast, is_regional }
+        let Charge { model, tokens, web_searches, tier, is_regional, is_sum } = self;
+        Charge { model: convert(model), tokens, web_searches, tier, is_regional, is_sum }
     }
 }
 
-/// All that one API reply was billed for.
+/// All that one API call was billed for.
 #[derive(Clone, Debug)]
 pub struct Bill<Name> {
     pub main: Charge<Name>,
@@ -66,6 +99,16 @@ pub struct Bill<Name> {
 }
 
 impl<Name> Bill<Name> {
+    /// The finished bill that has just this charge.
+    pub fn of(main: Charge<Name>) -> Bill<Name> {
+        Bill { main, extras: Box::default(), is_final: true }
+    }
+
+    /// The main charge, and then any extra ones.
+    pub fn charges(&self) -> impl Iterator<Item = &Charge<Name>> {
+        std::iter::once(&self.main).chain(&self.extras)
+    }
+
     /// The same bill with its models' ids in another kind of string, so that it can outlive its event.
     pub fn with_names<Other>(self, mut convert: impl FnMut(Name) -> Other) -> Bill<Other> {
         Bill {
@@ -82,4 +125,13 @@ impl<Name> Bill<Name> {
         }
         self.is_final |= other.is_final;
     }
+}
+
+/// All that a client has been billed for since some time. It includes calls that its log has no other trace of.
+#[derive(Clone, Debug)]
+pub struct RunningTotal {
+    /// When the count began. A resume or a fork that goes on with the count keeps this time.
+    pub since: Time,
+    /// There is one for each model.
+    pub charges: Vec<Charge<String>>,
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::charge::Bill;
+use super::charge::{Bill, RunningTotal};
 use super::drift::Drift;
 use super::identity::{CallId, EventId, Identity};
 use super::part::Part;
@@ -57,14 +57,25 @@ pub trait Event {
     /// The identity of the API reply that it reports. Several events can report one reply.
     fn reply(&self) -> Option<Identity>;
 
-    /// What that reply was billed for.
-    fn bill(&self) -> Option<Bill<Cow<'_, str>>>;
+    /// What was billed, and for which call. The call is its reply, or one that left no reply, such as a web search.
+    fn bill(&self) -> Option<(Identity, Bill<Cow<'_, str>>)>;
 
     /// Calls `found` for each field that cclog relies on and this event lacks.
     fn check(&self, found: &mut dyn FnMut(Drift));
 
     /// The types of its content blocks that cclog does not know.
     fn unknown_blocks(&self) -> Vec<Cow<'_, str>>;
+
+    /// The client's own total of what it has been billed for.
+    fn running_total(&self) -> Option<RunningTotal> {
+        None
+    }
+
+    /// Whether it is history that a fork copied from a session that is gone, without the times.
+    /// Such an event is found and shown, but is in no total.
+    fn is_inherited(&self) -> bool {
+        false
+    }
 
     fn id(&self) -> Option<EventId> {
         None

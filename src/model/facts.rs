@@ -157,7 +157,10 @@ impl TitleCandidates {
 
     fn see_opening(&mut self, part: &Part) {
         let (candidate, words) = match part {
-            Part::Input(kind, words) if kind.is_command() => (&mut self.first_command, words.as_str()),
+            Part::Input(kind, words) if kind.is_command() => match goal_in(words) {
+                Some(goal) => (&mut self.first_prompt, goal),
+                None => (&mut self.first_command, words.as_str()),
+            },
             Part::Input(_, words) => (&mut self.first_prompt, words.as_str()),
             Part::Plan(plan) => (&mut self.opening_plan, Plan::title_of(&plan.text)),
             Part::PeerMessage(message) => (&mut self.first_task, Plan::title_of(&message.body)),
@@ -182,6 +185,12 @@ impl TitleCandidates {
         let (summary, _) = self.summaries.iter().rfind(|(_, last_event)| own_events.contains(last_event))?;
         as_title(summary)
     }
+}
+
+/// What a `/goal` command asks for. With one word, such as `clear`, it only manages the goal.
+fn goal_in(command: &str) -> Option<&str> {
+    let goal = command.strip_prefix("/goal ")?.trim();
+    if goal.bytes().all(|byte| byte.is_ascii_alphabetic()) { None } else { Some(goal) }
 }
 
 fn as_title(words: &str) -> Option<String> {

@@ -1,6 +1,7 @@
 //! The ids that logs give to things. They are kept as hashes, because a scan holds millions of them.
 
 use std::hash::{BuildHasher, Hash};
+use std::num::NonZeroU32;
 
 pub use foldhash::{HashMap as FastMap, HashSet as FastSet};
 
@@ -35,21 +36,29 @@ pub struct Identity {
     pub original: u64,
     /// A hash of this one's own id, if the log itself says that this one is a copy.
     pub copy: Option<u64>,
+    /// A hash of what it says. Together with its time, that finds the original of a copy whose named source is gone.
+    pub likeness: Option<NonZeroU32>,
 }
 
 impl Identity {
     /// The identity of something that is not known to be a copy.
     pub fn of(id: impl Hash) -> Identity {
-        Identity { original: hash(id), copy: None }
+        Identity { original: hash(id), copy: None, likeness: None }
+    }
+
+    pub fn with_likeness(self, likeness: impl Hash) -> Identity {
+        Identity { likeness: NonZeroU32::new(hash(likeness) as u32), ..self }
     }
 
     /// The identity of this same thing, once the log has said that it is a copy of `original`.
     pub fn copied_from(self, original: Identity) -> Identity {
-        Identity { original: original.original, copy: Some(self.original) }
+        Identity { original: original.original, copy: Some(self.original), ..self }
     }
 
     /// The identity of one of several things that share an id, such as a call and its result.
     pub fn part(self, part: impl Hash + Copy) -> Identity {
-        Identity { original: hash((self.original, part)), copy: self.copy.map(|copy| hash((copy, part))) }
+        let copy = self.copy.map(|copy| hash((copy, part)));
+        let identity = Identity { original: hash((self.original, part)), copy, likeness: None };
+        self.likeness.map_or(identity, |likeness| identity.with_likeness((likeness, part)))
     }
 }

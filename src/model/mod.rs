@@ -19,7 +19,7 @@ mod tool;
 pub mod turn;
 
 pub use action::{Action, ActionKind, ActionReader, CommandsWanted, ShellRun};
-pub use charge::{Bill, Charge, Tokens};
+pub use charge::{Bill, Charge, RunningTotal, Tier, Tokens};
 pub use commit::MadeCommit;
 pub use conversation::{Body, Call, CallResult, Conversation, Entry, SubagentStart};
 pub use conversation_builder::{ConversationBuilder, Detail};

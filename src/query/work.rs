@@ -28,6 +28,9 @@ impl Work {
     }
 
     pub fn see(&mut self, event: &dyn Event) {
+        if event.is_inherited() {
+            return;
+        }
         // The lines of one reply mostly follow each other. Dropping those here saves memory.
         if let Some(reply) = event.reply()
             && self.last_reply.replace(reply.original) != Some(reply.original)

@@ -2,7 +2,7 @@
 
 use super::{Run, Selection, SessionKey, Store};
 use crate::basics::time::Time;
-use crate::model::{FastMap, Identity};
+use crate::model::{FastMap, FastSet, Identity};
 
 /// One appearance of a prompt, reply, call or hit in a session. A fork makes the same thing appear in another.
 #[derive(Clone)]
@@ -82,7 +82,7 @@ fn follow_forks_of_forks<T>(occurrences: &mut [Occurrence<T>]) {
         return;
     }
     let mut chain = Vec::new();
-    for Occurrence { identity, .. } in occurrences {
+    for Occurrence { identity, .. } in occurrences.iter_mut() {
         // Each link is taken out as it is followed, which ends a cycle.
         while let Some(source) = source_of_copy.remove(&identity.original) {
             chain.push(std::mem::replace(&mut identity.original, source));
@@ -90,6 +90,25 @@ fn follow_forks_of_forks<T>(occurrences: &mut [Occurrence<T>]) {
         // The links are put back pointing straight at the original, so that a long chain is walked only once.
         for copy in chain.drain(..).filter(|&copy| copy != identity.original) {
             source_of_copy.insert(copy, identity.original);
+        }
+    }
+    bridge_deleted_forks(occurrences);
+}
+
+/// Where a fork in the middle of a chain is gone, a copy names an event that no log has.
+/// Its original is then the event that has the same time and the same words.
+fn bridge_deleted_forks<T>(occurrences: &mut [Occurrence<T>]) {
+    let names_another = |identity: &Identity| identity.copy.is_some_and(|copy| copy != identity.original);
+    let look = |occurrence: &Occurrence<T>| occurrence.time.zip(occurrence.identity.likeness);
+    let mut present = FastSet::default();
+    let mut original_by_look = FastMap::default();
+    for occurrence in occurrences.iter().filter(|occurrence| !names_another(&occurrence.identity)) {
+        present.insert(occurrence.identity.original);
+        original_by_look.extend(look(occurrence).map(|look| (look, occurrence.identity.original)));
+    }
+    for occurrence in occurrences.iter_mut().filter(|occurrence| !present.contains(&occurrence.identity.original)) {
+        if let Some(look) = look(occurrence) {
+            occurrence.identity.original = *original_by_look.entry(look).or_insert(occurrence.identity.original);
         }
     }
 }

@@ -9,9 +9,10 @@ use rayon::prelude::*;
 
 use super::session::Remembered;
 use super::{DiskFile, FileKey, LogFile, Root, RootKey, Run, Session, SessionKey, reference};
-use crate::agent::{Agent, FoundTranscript, holds_messages};
+use crate::agent::{Agent, CopiedHistory, FoundTranscript, holds_messages};
 use crate::basics::error::{Error, Result};
 use crate::basics::{file, path};
+use crate::model::FastSet;
 
 /// How many bytes are compared to tell whether a copy has gone its own way.
 const SAMPLE_BYTES: u64 = 1024;
@@ -34,14 +35,18 @@ struct TranscriptName {
 struct Copies {
     files: Vec<DiskFile>,
     title: Option<String>,
+    copied_from: Option<String>,
 }
 
 /// The sessions in `roots`, in order of id.
 pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
     let mut by_id: BTreeMap<String, Gathered> = BTreeMap::new();
+    // The ids of the sessions and subagents that have a transcript.
+    let mut threads: FastSet<String> = FastSet::default();
     for (index, root) in roots.iter().enumerate() {
         let found = root.agent.transcripts(&root.path, &run.problems);
         for (found, disk) in measured(run, found, Some(RootKey::new(index))) {
+            threads.insert(found.subagent.as_ref().unwrap_or(&found.session).clone());
             let new = || Gathered { agent: root.agent, transcripts: BTreeMap::new() };
             let session = by_id.entry(found.session).or_insert_with(new);
             let copies = session
@@ -50,6 +55,7 @@ pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
                 .or_default();
             copies.files.push(disk);
             copies.title = copies.title.take().or(found.title);
+            copies.copied_from = found.copied_from;
         }
     }
     let ids = by_id.iter().map(|(id, gathered)| (id.as_str(), gathered.agent.names().shortest_id));
@@ -65,6 +71,11 @@ pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
                 subagent,
                 version,
                 title: copies.title,
+                copied: match copies.copied_from {
+                    Some(original) if threads.contains(&original) => CopiedHistory::OriginalIsRead,
+                    Some(_) => CopiedHistory::OriginalIsGone,
+                    None => CopiedHistory::None,
+                },
                 disk,
                 twins,
             });
@@ -86,6 +97,7 @@ pub fn lone_session(run: &Run, agent: &'static dyn Agent, named: &Path, is_in_a_
         subagent: None,
         version: None,
         title: None,
+        copied: CopiedHistory::OriginalIsGone,
         disk: main,
         twins: Vec::new(),
     }];
@@ -95,6 +107,7 @@ pub fn lone_session(run: &Run, agent: &'static dyn Agent, named: &Path, is_in_a_
             subagent: found.subagent,
             version: found.version,
             title: None,
+            copied: CopiedHistory::None,
             disk,
             twins: Vec::new(),
         });

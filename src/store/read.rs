@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use super::{LogFile, Run, Store};
-use crate::agent::{self, Agent, Cursor, Next, Report};
+use crate::agent::{self, Agent, Cursor, FileContext, Next, Report};
 use crate::basics::error::{Error, Result};
 use crate::basics::{compressed, text};
 use crate::model::{Event, FastSet};
@@ -40,7 +40,8 @@ impl Store {
 
     /// A cursor at the start of `file`.
     pub fn cursor(&self, file: &LogFile) -> Cursor {
-        Cursor::with_title(self[file.key.session].agent, file.title.as_deref())
+        let context = FileContext { title: file.title.as_deref(), copied: file.copied };
+        Cursor::in_context(self[file.key.session].agent, context)
     }
 
     /// Gives `visit` all the events of `file` from where `cursor` stands. A line that is still being written is left for the next read.

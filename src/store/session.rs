@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::span::End;
-use crate::agent::Agent;
+use crate::agent::{Agent, CopiedHistory};
 use crate::basics::time::Time;
 use crate::model::Heading;
 
@@ -88,6 +88,7 @@ pub struct LogFile {
     pub version: Option<String>,
     /// A title for the session that the client keeps outside the transcript.
     pub(super) title: Option<String>,
+    pub(super) copied: CopiedHistory,
     /// The copy that is read.
     pub disk: DiskFile,
     /// The other copies, which are not read.

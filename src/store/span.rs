@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::sync::LazyLock;
 
 use super::{LogFile, Run, Session, Store};
-use crate::agent::{Next, Topic, Want};
+use crate::agent::{CopiedHistory, Next, Topic, Want};
 use crate::basics::compressed::is_compressed;
 use crate::basics::time::Time;
 use crate::model::Event;
@@ -57,7 +57,8 @@ impl Store {
 
     fn end_of(&self, run: &Run, file: &LogFile) -> End {
         let mut tail = FIRST_TAIL;
-        while tail < file.disk.bytes && !is_compressed(file.path()) {
+        // Only a read from the start can tell copied history from the thread's own.
+        while tail < file.disk.bytes && !is_compressed(file.path()) && file.copied == CopiedHistory::None {
             if let Ok(Some(end)) = self.end_in_tail(file, tail) {
                 return end;
             }

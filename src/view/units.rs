@@ -33,9 +33,9 @@ pub fn dollars(amount: f64) -> String {
     format!("${}.{:02}", grouped(cents / 100), cents % 100)
 }
 
-/// An amount of money, with a `+` if some tokens had no price and so are not in it.
-pub fn cost(amount: f64, is_incomplete: bool) -> String {
-    dollars(amount) + if is_incomplete { "+" } else { "" }
+/// An amount of money, with a `+` if it is a lower bound.
+pub fn cost(amount: f64, is_lower_bound: bool) -> String {
+    dollars(amount) + if is_lower_bound { "+" } else { "" }
 }
 
 /// A length of time to the minute: `42m`, `3h 05m`. One that is not zero never looks like zero.

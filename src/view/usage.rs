@@ -6,11 +6,20 @@ use super::{Screen, Style, Text, data, pieces, units};
 use crate::basics::text::{counted, grouped};
 use crate::basics::time::{Day, Period};
 use crate::query::Masked;
-use crate::query::usage::{Grouping, Total, UsageResponse, UsageRow};
+use crate::query::usage::{Doubt, Estimate, Grouping, Total, UsageResponse, UsageRow};
 
 /// Scripts rely on this order, so a new column goes last.
-const CSV_COLUMNS: [&str; 8] =
-    ["key", "replies", "input", "output", "cache_write_5m", "cache_write_1h", "cache_read", "cost_usd"];
+const CSV_COLUMNS: [&str; 9] = [
+    "key",
+    "replies",
+    "input",
+    "output",
+    "cache_write_5m",
+    "cache_write_1h",
+    "cache_read",
+    "cost_usd",
+    "is_lower_bound",
+];
 
 pub fn text(response: &Masked<UsageResponse>, screen: &Screen) -> Text {
     let notes = notes(response).iter().map(|note| pieces::footnote(note, screen)).collect();
@@ -28,7 +37,7 @@ pub fn note_on_missing_prices(response: &Masked<UsageResponse>) -> Option<String
     }
     let models = Vec::from_iter(response.unpriced.iter().map(String::as_str)).join(", ");
     Some(format!(
-        "The total is incomplete: some replies of {models} need a rate that is not known. \
+        "The total is incomplete: some calls of {models} need a rate that is not known. \
          Supply it with --prices (for fast mode, as \"fast_multiplier\")."
     ))
 }
@@ -91,7 +100,7 @@ fn figures(total: &Total, screen: &Screen) -> Vec<String> {
     let tokens = &total.tokens;
     let mut cells = vec![grouped(total.replies)];
     cells.extend([tokens.input, tokens.output, tokens.cache_writes(), tokens.cache_read].map(figure));
-    cells.push(units::cost(total.cost_usd, total.is_incomplete));
+    cells.push(units::cost(total.cost_usd, total.is_lower_bound));
     cells
 }
 
@@ -102,13 +111,20 @@ fn notes(response: &Masked<UsageResponse>) -> Vec<String> {
         response.prices_as_of
     )];
     notes.extend(note_on_missing_prices(response));
-    for (replies, cause) in [
-        (response.provisional, "with no final output count in the log"),
-        (response.without_surcharge, "long enough for a surcharge that is not in the price list"),
-    ] {
-        if replies > 0 {
-            notes.push(format!("It may be low: {} {cause}.", counted(replies, "reply")));
-        }
+    for (model, Estimate { relative, usd }) in &response.estimates {
+        let amount = units::cost(*usd, false);
+        notes.push(format!("Estimate, in no total: {model} would add {amount} at the rates of {relative}."));
+    }
+    for (doubt, &count) in &response.doubts {
+        let cause = match doubt {
+            Doubt::UnknownModel | Doubt::UnknownRate => continue,
+            Doubt::NoFinalOutput => format!("{} with no final output count in the log", counted(count, "reply")),
+            Doubt::UnknownSurcharge => {
+                format!("{} long enough for a surcharge that is not in the price list", counted(count, "reply"))
+            }
+            Doubt::UnknownSearchPrice => format!("{} of web search, whose price is not known", counted(count, "use")),
+        };
+        notes.push(format!("A cost with + may be low: {cause}."));
     }
     notes
 }

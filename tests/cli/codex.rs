@@ -1,7 +1,7 @@
 //! Codex's logs through the commands, and the choice of agents.
 
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Log, Rollout, Sandbox, arg, column, pick, run, thread_id, write};
 
@@ -144,4 +144,114 @@ fn archive_leaves_codex_alone() {
     let sandbox = with_both_agents();
     assert_eq!(sandbox.json(&["archive"])["copied"], 1);
     sandbox.run(&["archive", "--agent", "codex"]).expect(2).says("deletes no logs");
+}
+
+/// The number of prompts in `stats`, and the title of the latest session.
+fn prompts_and_title(rollout: &Rollout) -> Value {
+    let sandbox = with_rollouts(&[rollout]);
+    let stats = sandbox.run(&["stats", "--json"]).expect(0);
+    assert_eq!(stats.err, "");
+    json!([stats.json()["prompts"], sandbox.json(&["sessions"])["sessions"][0]["title"]])
+}
+
+#[test]
+fn a_goal_is_one_request_however_often_it_is_written() {
+    let goal = |status: &str| json!({"type": "thread_goal_updated", "goal": {"objective": "Pass the tests", "status": status}});
+    let in_terminal = Rollout::paginated(1).screen(goal("active"));
+    let prompt_first = Rollout::legacy(1).prompt("/goal Pass the tests").screen(goal("active"));
+    let goal_first = Rollout::legacy(1).screen(goal("active")).prompt("Pass the tests");
+    for start in [in_terminal, prompt_first, goal_first] {
+        let rollout = start.reply("Two pass.").screen(goal("paused")).screen(goal("active")).screen(goal("complete"));
+        assert_eq!(prompts_and_title(&rollout), json!([1, "Pass the tests"]));
+    }
+    let by_the_model = json!({"type": "thread_goal_updated", "turnId": "t", "goal": {"objective": "Tidy up"}});
+    assert_eq!(prompts_and_title(&Rollout::legacy(1).prompt("kiwi").screen(by_the_model)), json!([1, "kiwi"]));
+}
+
+#[test]
+fn a_prompt_is_a_repeat_only_within_a_review() {
+    let twice = |rollout: Rollout| rollout.prompt("Look it over").prompt("Look it over");
+    let review = twice(Rollout::legacy(1).screen(json!({"type": "entered_review_mode"})));
+    assert_eq!(prompts_and_title(&review)[0], 1);
+    assert_eq!(prompts_and_title(&twice(review.screen(json!({"type": "exited_review_mode"}))))[0], 3);
+}
+
+#[test]
+fn what_a_thread_or_an_automation_sends_is_not_typed() {
+    let task = "<codex_delegation><source_thread_id>t</source_thread_id><input>Prune</input></codex_delegation>";
+    let delivered = json!({"type": "function_call_output", "name": "create_thread", "output": task});
+    let automation = Rollout::legacy(1).with_meta(json!({"thread_source": "automation"})).prompt("Prune");
+    for start in [Rollout::legacy(1).prompt(task), Rollout::legacy(1).record("response_item", delivered), automation] {
+        assert_eq!(prompts_and_title(&start.reply("Pruned.")), json!([0, "Prune"]));
+    }
+}
+
+#[test]
+fn doctor_names_a_new_type_and_knows_the_list_of_tools() {
+    let tools = json!({"type": "additional_tools", "role": "developer", "tools": []});
+    let rollout = Rollout::paginated(1).record("response_item", tools).screen(json!({"type": "kiwi_ripened"}));
+    let sandbox = with_rollouts(&[&rollout]);
+    assert_eq!(
+        pick(&sandbox.json(&["doctor"]), &["unknown_types", "drift"]),
+        json!([{"event_msg/kiwi_ripened": 1}, []])
+    );
+    assert!(sandbox.text(&["doctor"]).contains("event_msg/kiwi_ripened"));
+}
+
+#[test]
+fn a_call_counts_once_whichever_records_report_it() {
+    let start = Rollout::paginated(1).prompt("kiwi");
+    let rollout = start.usage_record("a", 1000, 100).reply("one").reply("two").usage_record("b", 1000, 100);
+    let compacted = rollout.usage_record("c", 5600, 7).usage_record("c", 5600, 7);
+    let total = &with_rollouts(&[&compacted]).json(&["usage"])["total"];
+    assert_eq!(pick(total, &["replies", "input", "output"]), json!([2, 5800, 207]));
+}
+
+#[test]
+fn a_tier_multiplies_the_price_unless_it_is_unknown() {
+    for (tier, cost, is_low) in [("flex", 0.001325, false), ("priority", 0.0053, false), ("warp", 0.00265, true)] {
+        let settings = json!({"type": "thread_settings_applied", "thread_settings": {"service_tier": tier}});
+        let usage =
+            with_rollouts(&[&Rollout::paginated(1).screen(settings).prompt("kiwi").reply("a")]).json(&["usage"]);
+        assert_eq!(pick(&usage["total"], &["cost_usd", "is_lower_bound"]), json!([cost, is_low]), "{tier}");
+    }
+}
+
+#[test]
+fn a_migrated_subagent_keeps_its_own_work() {
+    let parent = Rollout::paginated(1).prompt("first").reply("one");
+    let source = json!({"subagent": {"thread_spawn": {"parent_thread_id": thread_id(1)}}});
+    let meta = json!({"source": source, "subagent_history_start_ordinal": 99});
+    for start in [Rollout::paginated(2), parent.fork(2)] {
+        let subagent = start.with_meta(meta.clone()).prompt("a task").reply("two");
+        assert_eq!(with_rollouts(&[&parent, &subagent]).json(&["usage"])["total"]["replies"], 2);
+    }
+}
+
+#[test]
+fn the_history_of_a_deleted_parent_is_found_once_and_is_in_no_total() {
+    let first = Rollout::legacy(1).prompt("design the quince cache").reply("one");
+    let deleted = first.fork(2).prompt("add the plum index").reply("two");
+    let forks = [3, 4].map(|number| deleted.fork(number).prompt("go on").reply("three"));
+    let sandbox = with_rollouts(&[&first, &forks[0], &forks[1]]);
+    assert_eq!(column(&sandbox.json(&["search", "quince"])["hits"], "session"), json!([thread_id(1)]));
+    assert_eq!(column(&sandbox.json(&["search", "plum"])["hits"], "time"), json!([null]));
+    assert!(sandbox.text(&["show", &thread_id(4)]).contains("plum index"));
+    assert_eq!(pick(&sandbox.json(&["stats"]), &["prompts", "replies"]), json!([3, 3]));
+    assert_eq!(pick(&sandbox.json(&["journal"])["total"], &["prompts", "cost_usd"]), json!([3, 0.00795]));
+}
+
+#[test]
+fn an_import_counts_only_once_its_source_is_gone() {
+    let sandbox = Sandbox::new();
+    let source = Log::new(1).user("count the pears").reply("nine").save(&sandbox.root);
+    let turn = json!({"type": "task_started", "turn_id": "external-import-turn-1", "started_at": 1_780_000_000});
+    let prompt = json!({"type": "user_message", "message": "count the pears"});
+    Rollout::legacy(2).screen(turn).screen(prompt).message("assistant", "nine").prompt("go on").save(&sandbox.home);
+    let imports = json!({"records": [{"source_path": source, "imported_thread_id": thread_id(2)}]});
+    write(&sandbox.home.join(".codex").join("external_agent_session_imports.json"), imports.to_string());
+    let hits = |key: &str| column(&sandbox.json(&["search", "pears"])["hits"], key);
+    assert_eq!((hits("agent"), &sandbox.json(&["stats"])["prompts"]), (json!(["claude"]), &json!(2)));
+    std::fs::remove_file(source).unwrap();
+    assert_eq!((hits("time"), &sandbox.json(&["stats"])["prompts"]), (json!(["2026-05-28T20:26:40.000Z"]), &json!(2)));
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod blame;
 mod browse;
+mod claude;
 mod codex;
 mod docs;
 mod doctor;

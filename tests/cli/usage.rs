@@ -1,4 +1,4 @@
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::*;
 
@@ -111,4 +111,87 @@ fn a_narrow_list_of_sessions_gives_up_the_size_before_the_branch() {
     let [narrow, wide] = ["80", "120"].map(|width| sandbox.text(&["sessions", "--width", width]));
     assert!(narrow.contains(branch) && !narrow.contains("Size"), "{narrow}");
     assert!(wide.contains(branch) && wide.contains("Size"), "{wide}");
+}
+
+/// 2026-07-04T07:00:00Z, at which a log begins.
+const LAUNCH: u64 = 1_783_148_400_000;
+
+/// The client's running total, of 10 tokens of input for every 100 of output.
+fn total_since(start: u64, output: u64) -> Value {
+    let usage = json!({"inputTokens": output / 10, "outputTokens": output});
+    json!({"type": "cost-state", "totalCostUSD": 1, "startTime": start, "modelUsage": {"claude-sonnet-4-6[1m]": usage}})
+}
+
+/// The replies and the output of `usage`, once its cost has been compared with that of `journal`, day by day.
+fn replies_and_output(logs: &[&Log]) -> Value {
+    let sandbox = Sandbox::with(logs);
+    let usage = sandbox.json(&["usage"]);
+    for row in usage["rows"].as_array().unwrap() {
+        assert_eq!(sandbox.json(&["journal", row["key"].as_str().unwrap()])["total"]["cost_usd"], row["cost_usd"]);
+    }
+    pick(&usage["total"], &["replies", "output"])
+}
+
+#[test]
+fn calls_that_leave_no_reply_count_once_across_resumes_and_forks() {
+    let first = Log::new(1).user("a").reply("b").state(total_since(LAUNCH, 230)).state(total_since(LAUNCH, 230));
+    let subagent = Log::new(1).by_agent("a1").user("task").user("more").user("and more").reply("late");
+    assert_eq!(replies_and_output(&[&first, &subagent]), json!([2, 230]));
+
+    let resumed = first.clone().at("2026-07-08T07").reply("c").state(total_since(LAUNCH, 340));
+    assert_eq!(replies_and_output(&[&resumed, &subagent]), json!([3, 340]));
+
+    let with_totals = first.fork(2, false);
+    let mut without_totals = with_totals.clone();
+    without_totals.records.truncate(2);
+    for copy in [with_totals, without_totals] {
+        let fork = copy.at("2026-07-12T07").reply("d").state(total_since(LAUNCH, 350));
+        assert_eq!(replies_and_output(&[&resumed, &subagent, &fork]), json!([4, 460]));
+        assert_eq!(replies_and_output(&[&fork]), json!([2, 350]));
+    }
+}
+
+#[test]
+fn a_branch_starts_a_total_of_its_own() {
+    let parent = Log::new(1).user("a").reply("b");
+    let branch = parent.fork(2, true).at("2026-07-04T08").reply("c").state(total_since(LAUNCH + 60_000, 120));
+    assert_eq!(replies_and_output(&[&parent.state(total_since(LAUNCH, 110)), &branch]), json!([2, 230]));
+    assert_eq!(replies_and_output(&[&branch]), json!([2, 220]));
+}
+
+#[test]
+fn a_total_takes_nothing_away_and_repeats_nothing_under_another_name() {
+    let log = Log::new(1).user("a").reply("b");
+    assert_eq!(replies_and_output(&[&log.clone().state(total_since(LAUNCH, 50))]), json!([1, 100]));
+    let renamed = log.with(json!({"/message/model": "claude-opus-5"})).state(total_since(LAUNCH, 130));
+    assert_eq!(replies_and_output(&[&renamed]), json!([1, 130]));
+}
+
+#[test]
+fn a_web_search_is_billed_once() {
+    let details = json!({"query": "kiwi", "results": [{"tool_use_id": "a"}, "text", {"tool_use_id": "b"}]});
+    let log = Log::new(1).tool("WebSearch", json!({"query": "kiwi"}), "found").with(json!({"toolUseResult": details}));
+    let mut total = total_since(LAUNCH, 100);
+    total["modelUsage"]["claude-haiku-4-5"] = json!({"inputTokens": 0, "outputTokens": 0, "webSearchRequests": 2});
+    for sandbox in [Sandbox::with(&[&log, &log.fork(2, true)]), Sandbox::with(&[&log.clone().state(total)])] {
+        assert_eq!(pick(&sandbox.json(&["usage"])["total"], &["replies", "cost_usd"]), json!([1, 0.02153]));
+    }
+}
+
+#[test]
+fn a_low_cost_is_marked_and_an_estimate_is_in_no_total() {
+    let plain = Log::new(1).user("a").reply("b");
+    assert_eq!(Sandbox::with(&[&plain]).json(&["usage"])["is_lower_bound"], false);
+    let unpriced = json!({"/message/model": "claude-opus-5-7", "/message/usage/output_tokens": 1_000_000});
+    for change in [json!({"/message/stop_reason": null}), json!({"/message/usage/speed": "warp"}), unpriced.clone()] {
+        let sandbox = Sandbox::with(&[&plain.clone().with(change)]);
+        assert_eq!(
+            [&sandbox.json(&["usage"])["is_lower_bound"], &sandbox.json(&["journal"])["is_lower_bound"]],
+            [true; 2]
+        );
+        assert!(sandbox.text(&["journal"]).contains("A cost with +"));
+    }
+    let sandbox = Sandbox::with(&[&plain.with(unpriced)]);
+    assert!(sandbox.text(&["usage"]).contains("would add $20.00 at the rates of claude-opus-5-6"));
+    assert_eq!(sandbox.json(&["usage"])["total"]["cost_usd"], 0.0);
 }

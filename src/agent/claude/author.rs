@@ -47,8 +47,8 @@ impl UserEvent {
     }
 }
 
-/// Says what `event` is, given its own `text`. The first rule that fits decides.
-pub fn classify(event: &ClaudeEvent, text: &str) -> UserEvent {
+/// Says what `event` is, given its own `text` and whether it was said to a subagent. The first rule that fits decides.
+pub fn classify(event: &ClaudeEvent, text: &str, is_to_a_subagent: bool) -> UserEvent {
     let record = &event.record;
     let content = &record.message.content;
     if content.has_block("tool_result") {
@@ -65,7 +65,7 @@ pub fn classify(event: &ClaudeEvent, text: &str) -> UserEvent {
         not_the_persons
     } else if is_interrupt(text) {
         UserEvent::Interrupt
-    } else if event.is_by_subagent() {
+    } else if is_to_a_subagent {
         UserEvent::SubagentTask
     } else if is_command(text) {
         UserEvent::Command

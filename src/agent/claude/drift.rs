@@ -42,6 +42,9 @@ pub fn check(event: &ClaudeEvent, found: &mut dyn FnMut(Drift)) {
             need(record.summary.is_string(), "summary", Concern::Titles);
             need(record.leaf_uuid.is_string(), "leafUuid", Concern::Titles);
         }
+        EventKind::CostState if Json::parsed(event.source()).get("totalCostUSD").is_set() => {
+            need(event.running_total().is_some(), "startTime or modelUsage", Concern::Tokens)
+        }
         EventKind::Relocated => need(record.relocated_cwd.is_string(), "relocatedCwd", Concern::Projects),
         _ => {}
     }

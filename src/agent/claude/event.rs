@@ -10,7 +10,7 @@ use super::{drift, parts, queue, reply};
 use crate::basics::time::Time;
 use crate::jsonl::{self, Json, Members, mend_surrogates};
 use crate::model::{
-    Author, Bill, CallId, Drift, Event, EventId, Identity, Label, Part, PullRequest, QueueStep, UNTYPED,
+    Author, Bill, CallId, Drift, Event, EventId, Identity, Label, Part, PullRequest, QueueStep, RunningTotal, UNTYPED,
 };
 
 /// A parsed record, with the few things that every reader asks of it already worked out.
@@ -64,6 +64,21 @@ impl ClaudeEvent<'_> {
     /// Such a fork marks all its lines, copied or not. The same line without the mark is the original.
     fn is_in_a_background_fork(&self) -> bool {
         self.record.session_kind.is("bg")
+    }
+
+    /// What every copy of the event has too: its words, or else the id of its call.
+    fn likeness(&self) -> Option<Cow<'_, str>> {
+        let record = &self.record;
+        let call =
+            || record.message.content.blocks().iter().find_map(|block| block.id.words().or(block.tool_use_id.words()));
+        let words = record.message.content.texts().chain(record.attachment.prompt.texts()).next();
+        words.or_else(call).or_else(|| record.message.id.words())
+    }
+
+    /// Whether it is from the history of the session, with which a forked subagent's file starts.
+    pub fn is_from_before_the_subagent(&self) -> bool {
+        let original = self.record.forked_from.get("sessionId").words();
+        original.is_some() && original == self.record.session_id.words()
     }
 
     fn label(&self) -> Option<Label<'_>> {
@@ -132,6 +147,7 @@ impl Event for ClaudeEvent<'_> {
 
     fn identity(&self) -> Identity {
         let own = Identity::of(self.record.uuid.words().unwrap_or(Cow::Borrowed(self.source)));
+        let own = self.likeness().map_or(own, |likeness| own.with_likeness(likeness));
         match self.record.forked_from.get("messageUuid").words() {
             Some(original) => own.copied_from(Identity::of(original)),
             None if self.is_in_a_background_fork() => own.copied_from(own),
@@ -148,7 +164,9 @@ impl Event for ClaudeEvent<'_> {
         if self.kind != EventKind::User {
             return None;
         }
-        Some(author::classify(self, &MessageText::of(&self.record.message.content).text).author())
+        Some(
+            author::classify(self, &MessageText::of(&self.record.message.content).text, self.is_by_subagent()).author(),
+        )
     }
 
     fn parts(&self) -> Vec<Part<'_>> {
@@ -159,8 +177,16 @@ impl Event for ClaudeEvent<'_> {
         if self.is_reply() { Some(reply::identity(self)) } else { None }
     }
 
-    fn bill(&self) -> Option<Bill<Cow<'_, str>>> {
-        if self.is_reply() { Some(reply::bill(&self.record.message)) } else { None }
+    fn bill(&self) -> Option<(Identity, Bill<Cow<'_, str>>)> {
+        match self.kind {
+            EventKind::Assistant => Some((self.reply()?, reply::bill(&self.record.message))),
+            EventKind::User => reply::web_searches(self),
+            _ => None,
+        }
+    }
+
+    fn running_total(&self) -> Option<RunningTotal> {
+        if self.kind == EventKind::CostState { reply::running_total(self) } else { None }
     }
 
     fn check(&self, found: &mut dyn FnMut(Drift)) {

@@ -11,6 +11,7 @@ pub const AI_TITLE: &str = "ai-title";
 pub const SUMMARY: &str = "summary";
 pub const RELOCATED: &str = "relocated";
 pub const PR_LINK: &str = "pr-link";
+pub const COST_STATE: &str = "cost-state";
 pub const WORKTREE_STATE: &str = "worktree-state";
 
 /// The types whose events can have a label.
@@ -31,6 +32,7 @@ pub enum EventKind {
     Relocated,
     PullRequestLink,
     WorktreeState,
+    CostState,
     /// Bookkeeping, or a type from a newer client. The event still has its name.
     Other,
 }
@@ -50,6 +52,7 @@ impl EventKind {
             RELOCATED => EventKind::Relocated,
             PR_LINK => EventKind::PullRequestLink,
             WORKTREE_STATE => EventKind::WorktreeState,
+            COST_STATE => EventKind::CostState,
             _ => EventKind::Other,
         }
     }

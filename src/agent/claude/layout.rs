@@ -123,7 +123,7 @@ fn as_transcript(SessionFile { entry, kind }: SessionFile, problems: &Problems) 
         }
         _ => return None,
     };
-    Some(FoundTranscript { path: entry.into_path(), session, subagent, version, title: None })
+    Some(FoundTranscript { path: entry.into_path(), session, subagent, version, title: None, copied_from: None })
 }
 
 fn recorded_session(path: &Path) -> Option<String> {

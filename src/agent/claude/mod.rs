@@ -28,7 +28,7 @@ mod wrapping;
 
 use std::path::{Path, PathBuf};
 
-use super::{Agent, Decoder, Format, FoundTranscript, Home, Layout, UsualRoot, Want};
+use super::{Agent, Decoder, FileContext, Format, FoundTranscript, Home, Layout, UsualRoot, Want};
 use crate::basics::problems::Problems;
 use crate::jsonl::{Json, Prefilter};
 use crate::model::Event;
@@ -85,8 +85,8 @@ impl Layout for Claude {
 }
 
 impl Format for Claude {
-    fn decoder(&self, title: Option<&str>) -> Box<dyn Decoder> {
-        Box::new(ClaudeDecoder { title: title.map(String::from) })
+    fn decoder(&self, context: FileContext) -> Box<dyn Decoder> {
+        Box::new(ClaudeDecoder { title: context.title.map(String::from) })
     }
 
     fn prefilter(&self, want: &Want) -> Prefilter {

@@ -10,9 +10,9 @@ use crate::model::{Event, InputKind, LateText, Part, Task};
 
 /// The type of attachment that holds input typed mid-turn.
 pub const QUEUED_COMMAND: &str = "queued_command";
-/// The subtype of `system` event that holds a command that the client ran by itself.
 /// The key that can turn a block of thinking into a reply.
 pub const THINKING_DISPLAY: &str = "thinkingDisplay";
+/// The subtype of `system` event that holds a command that the client ran by itself.
 const LOCAL_COMMAND: &str = "local_command";
 const COMPACT_BOUNDARY: &str = "compact_boundary";
 
@@ -32,7 +32,7 @@ pub fn of<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
 fn of_user_event<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     let content = &event.record.message.content;
     let MessageText { text, context } = MessageText::of(content);
-    let class = author::classify(event, &text);
+    let class = author::classify(event, &text, is_to_a_subagent(event));
     let mut parts = Vec::new();
     for block in content.blocks().iter().filter(|block| block.kind.is("tool_result")) {
         parts.push(Part::Result(Box::new(ResultBlock { event, block })));
@@ -42,7 +42,9 @@ fn of_user_event<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     }
     match class {
         UserEvent::ToolResult if text.is_empty() => {}
-        UserEvent::ToolResult => parts.push(mid_turn(text, !event.record.is_meta.is_true() && !event.is_by_subagent())),
+        UserEvent::ToolResult => {
+            parts.push(mid_turn(text, !event.record.is_meta.is_true() && !is_to_a_subagent(event)))
+        }
         UserEvent::Prompt if event.record.is_meta.is_true() => {
             parts.push(Part::Input(InputKind::MidTurn, wrapping::without_introduction(&text)))
         }
@@ -60,6 +62,11 @@ fn of_user_event<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
         add_media(content, &mut parts);
     }
     parts
+}
+
+/// The history that a forked subagent starts with is read as the original is, so that the two count as one.
+fn is_to_a_subagent(event: &ClaudeEvent) -> bool {
+    event.is_by_subagent() && !event.is_from_before_the_subagent()
 }
 
 fn of_reply<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
@@ -87,8 +94,10 @@ fn of_queued_command<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     let attachment = &event.record.attachment;
     let origin = Origin::of(attachment.origin);
     let is_marked_as_a_prompt = attachment.mode.is("prompt") || (origin == Origin::Human && !attachment.mode.is_set());
-    let is_typed_here =
-        is_marked_as_a_prompt && !attachment.is_meta.is_true() && origin != Origin::NotHuman && !event.is_by_subagent();
+    let is_typed_here = is_marked_as_a_prompt
+        && !attachment.is_meta.is_true()
+        && origin != Origin::NotHuman
+        && !is_to_a_subagent(event);
     let MessageText { text, context } = MessageText::of(&attachment.prompt);
     if text.is_empty() && !context.is_empty() {
         return vec![Part::Context(context)];

@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::edit::{EDIT_TOOLS, SHELL_CHANGES};
-use super::kinds::{ASSISTANT, LABEL_TYPES, QUEUE_OPERATION, USER};
+use super::kinds::{ASSISTANT, COST_STATE, LABEL_TYPES, QUEUE_OPERATION, USER};
 use super::parts::{OTHER_SOURCES, THINKING_DISPLAY};
+use super::reply::{SEARCH_KEYS, SEARCH_OUTPUT};
 use super::tool::{ANSWER_KEYS, ANSWERED, PLAN_TOOLS, REFUSAL_START, SHELL_TOOLS, SUBAGENT_TOOLS};
 use crate::agent::want::TrafficTest;
 use crate::agent::{Topic, Want};
@@ -17,7 +18,11 @@ use crate::basics::text::byte_pattern;
 use crate::jsonl::{ESCAPED_ASCII, Prefilter};
 
 pub fn for_want(want: &Want) -> Prefilter {
-    want.prefilter_with::<Traffic>(want.needles(names_for))
+    let mut needles = want.needles(names_for);
+    if want.includes(Topic::Bills) {
+        needles.add_fragment(SEARCH_OUTPUT);
+    }
+    want.prefilter_with::<Traffic>(needles)
 }
 
 /// A line with `topic` holds one of these as a whole JSON string.
@@ -25,7 +30,7 @@ fn names_for(topic: Topic) -> Vec<&'static str> {
     match topic {
         // These are roles as well as types, so a line that has lost either one is still seen, and its drift reported.
         Topic::Messages => vec![USER, ASSISTANT],
-        Topic::Replies => vec![ASSISTANT],
+        Topic::Bills => [&[ASSISTANT, COST_STATE][..], &SEARCH_KEYS].concat(),
         Topic::Labels => LABEL_TYPES.to_vec(),
         Topic::Conversation => [&[USER, ASSISTANT, QUEUE_OPERATION][..], &OTHER_SOURCES].concat(),
         Topic::Edits => [&EDIT_TOOLS[..], &[SHELL_CHANGES]].concat(),

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::de::SeqAccess;
 
-use crate::jsonl::{Lenient, Shape, object};
+use crate::basics::time::Time;
+use crate::jsonl::{Json, Lenient, Shape, object};
 
 object! {
     /// A whole line. It is one flat struct for every type, since `type` often comes last on the line.
@@ -134,6 +135,9 @@ object! {
         "agentId" => agent_id,
         "persistedOutputPath" => saved_output,
         "plan" => plan,
+        "query" => query,
+        "results" => search_results,
+        "searchCount" => search_count,
     }
 }
 
@@ -186,4 +190,9 @@ impl<'a> Content<'a> {
         let blocks = self.blocks().iter().filter(|block| block.kind.is("text"));
         whole.into_iter().chain(blocks.filter_map(|block| block.text.text()))
     }
+}
+
+/// A time that is written as the milliseconds since 1970.
+pub fn time_in_millis(json: Json) -> Option<Time> {
+    json.source().parse::<f64>().ok().map(|millis| Time::from_millis(millis as i64))
 }

@@ -1,13 +1,18 @@
-//! An API reply and the tokens that it was billed for.
+//! What the client was billed for: replies, web searches, and its own running total.
 //!
 //! The client writes a line for each block of a reply, and each line has the whole reply's figures.
 
 use std::borrow::Cow;
 
 use super::event::ClaudeEvent;
-use super::record::{Message, Usage};
+use super::record::{Message, Usage, time_in_millis};
 use crate::jsonl::Json;
-use crate::model::{Bill, Charge, Identity, Tokens};
+use crate::model::{Bill, Charge, Event, Identity, RunningTotal, Tier, Tokens};
+
+/// The details of a web search's result have one of these keys.
+pub const SEARCH_KEYS: [&str; 2] = ["searchCount", "results"];
+/// How the output of a web search starts.
+pub const SEARCH_OUTPUT: &str = "Web search results for query:";
 
 pub fn identity(event: &ClaudeEvent) -> Identity {
     let record = &event.record;
@@ -26,10 +31,61 @@ pub fn bill<'a>(message: &Message<'a>) -> Bill<Cow<'a, str>> {
         model: message.model.words().unwrap_or(Cow::Borrowed("(no model)")),
         tokens: tokens(usage),
         web_searches: count(usage.server_tools.web_searches).try_into().unwrap_or(0),
-        is_fast: usage.speed.is("fast"),
+        tier: match usage.speed.words().as_deref() {
+            None | Some("standard") => Tier::Standard,
+            Some("fast") => Tier::Fast,
+            Some(_) => Tier::Unknown,
+        },
         is_regional: usage.geo.is("us"),
+        is_sum: false,
     };
-    Bill { extras: extra_charges(usage.iterations, &main).into(), main, is_final: message.stop_reason.is_string() }
+    Bill {
+        extras: extra_charges(usage.iterations, &main).into(),
+        main,
+        is_final: usage.present && message.stop_reason.is_string(),
+    }
+}
+
+/// The searches that a tool made, which the API's figures for the reply leave out. The charge names no model.
+pub fn web_searches(event: &ClaudeEvent) -> Option<(Identity, Bill<Cow<'static, str>>)> {
+    let result = event.record.message.content.blocks().iter().find(|block| block.kind.is("tool_result"))?;
+    let details = &event.record.details;
+    let searches = if let Some(count) = details.search_count.count() {
+        count as usize
+    } else if details.query.is_string() && details.search_results.is_array() {
+        // The list has an object for each search, between pieces of the model's text.
+        details.search_results.items().iter().filter(|item| item.get("tool_use_id").is_string()).count()
+    } else if !details.present && result.content.may_start_with(SEARCH_OUTPUT) {
+        // A subagent's results have no details. The output has a line of links for each search.
+        result.content.text()?.strip_prefix(SEARCH_OUTPUT)?.matches("\nLinks: ").count()
+    } else {
+        0
+    };
+    let charge = Charge { web_searches: searches.try_into().ok().filter(|&count| count > 0)?, ..Charge::default() };
+    Some((event.identity_of(result.tool_use_id.words()), Bill::of(charge)))
+}
+
+/// Reads a `cost-state` record, which is rare enough to be parsed again.
+pub fn running_total(event: &ClaudeEvent) -> Option<RunningTotal> {
+    let record = Json::parsed(event.source()).members();
+    let mut charges = Vec::new();
+    for (model, usage) in record.get("modelUsage").members().0 {
+        let usage = usage.members();
+        let written = count(usage.get("cacheCreationInputTokens"));
+        let one_hour = count(usage.get("cacheCreationEphemeral1hInputTokens"));
+        let tokens = Tokens {
+            input: usage.get("inputTokens").count()?,
+            output: usage.get("outputTokens").count()?,
+            cache_write_5m: written.saturating_sub(one_hour),
+            cache_write_1h: one_hour,
+            cache_read: count(usage.get("cacheReadInputTokens")),
+        };
+        let web_searches = count(usage.get("webSearchRequests")).try_into().unwrap_or(0);
+        let model = model.trim_end_matches("[1m]").to_owned();
+        charges.push(Charge { model, tokens, web_searches, is_sum: true, ..Charge::default() });
+    }
+    let since = time_in_millis(record.get("startTime"))?;
+    record.get("modelUsage").is_object().then_some(RunningTotal { since, charges })
 }
 
 /// The steps on the way to a reply that are billed outside its totals. Other steps only repeat the totals.
@@ -47,13 +103,13 @@ fn extra_charges<'a>(iterations: Json<'a>, main: &Charge<Cow<'a, str>>) -> Vec<C
         let is_billed_refusal = index < last_attempt && count(step.output) > 0;
         if kind == "compaction" || kind.starts_with("advisor") || is_billed_refusal {
             let model = step.model.words().unwrap_or(main.model.clone());
-            let is_fast = main.is_fast && model == main.model;
+            let tier = if model == main.model { main.tier } else { Tier::Standard };
             charges.push(Charge {
                 model,
                 tokens: tokens(step),
-                web_searches: 0,
-                is_fast,
+                tier,
                 is_regional: main.is_regional,
+                ..Charge::default()
             });
         }
     }

@@ -53,7 +53,7 @@ fn folders_of_other_apps(home: &Home) -> Vec<PathBuf> {
     let mut folders = Vec::new();
     // The home folder may be another system's, so every system's place for application data is tried.
     let places = ["Library/Application Support", "AppData/Roaming", ".config"].map(|place| home.folder.join(place));
-    for place in places.iter().chain([&home.config_folder]) {
+    for place in places.iter().chain([&home.config_folder]).chain(&data_of_windows_packages(&home.folder)) {
         // Below this are the organisation, the account and the task.
         let tasks =
             WalkDir::new(place.join("Claude/local-agent-mode-sessions")).min_depth(3).max_depth(3).sort_by_file_name();
@@ -61,6 +61,14 @@ fn folders_of_other_apps(home: &Home) -> Vec<PathBuf> {
     }
     folders.push(home.folder.join("Library/Developer/Xcode/CodingAssistant/ClaudeAgentConfig"));
     folders
+}
+
+/// An app that Windows installs as a package has a folder for application data of its own.
+fn data_of_windows_packages(home: &Path) -> Vec<PathBuf> {
+    let packages = WalkDir::new(home.join("AppData/Local/Packages")).min_depth(1).max_depth(1).sort_by_file_name();
+    let claudes =
+        packages.into_iter().flatten().filter(|package| package.file_name().to_string_lossy().contains("Claude_"));
+    claudes.map(|package| package.path().join("LocalCache/Roaming")).collect()
 }
 
 /// People with several accounts keep folders such as `.claude-work` beside `.claude`.

@@ -90,5 +90,10 @@ fn unspoken(text: &str) -> Vec<Value> {
         json!({"type": "progress", "data": {"type": "agent_progress", "message": message("user", json!(text))}}),
         json!({"type": "api-request-blob", "message": {"role": "user", "content": text}}),
         json!({"type": "mode", "mode": text}),
+        json!({"type": "call-started"}),
+        json!({"type": "cost-state", "startTime": 1, "modelUsage": {text: {"inputTokens": 1, "outputTokens": 1}}}),
+        with(result(json!("ok"), false), "toolUseResult", json!({"searchCount": 2})),
+        with(result(json!("ok"), false), "toolUseResult", json!({"query": text, "results": [{"tool_use_id": "s"}]})),
+        result(json!(format!("Web search results for query: {text}\n\nLinks: []")), false),
     ]
 }

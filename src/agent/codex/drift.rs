@@ -3,9 +3,9 @@
 use super::event::CodexEvent;
 use super::execution;
 use super::kinds::{self, PATCH_ENDS, PROMPTS, RecordKind};
-use super::parts::text_of;
-use super::record::Payload;
+use super::record::{Payload, Usage};
 use super::state::RolloutState;
+use super::wrapping::text_of;
 use crate::jsonl::Json;
 use crate::model::{Concern, Drift, Event};
 
@@ -19,7 +19,7 @@ pub struct PromptWatch {
 impl PromptWatch {
     /// Takes in the next record, and says whether that is such an answer.
     pub fn see(&mut self, payload: &Payload, kind: RecordKind, thread: &RolloutState) -> bool {
-        if thread.has_had_a_prompt || thread.id.is_none() || thread.is_in_copied_history() {
+        if thread.has_had_a_prompt || thread.id.is_none() || thread.is_in_parents_history() {
             return false;
         }
         if kind == RecordKind::Message && payload.role.is("user") {
@@ -63,6 +63,11 @@ pub fn check(event: &CodexEvent, found: &mut dyn FnMut(Drift)) {
         RecordKind::TurnContext => need(payload.model.is_string(), "payload.model", Concern::Tokens),
         RecordKind::NameUpdated => need(!payload.thread_name.is_missing(), "payload.thread_name", Concern::Titles),
         RecordKind::TokenCount => check_tokens(event, &mut need),
+        RecordKind::UsageRecord => need(has_figures(&payload.usage), "payload.usage", Concern::Tokens),
+        RecordKind::Goal if payload.goal.is_set() => {
+            need(payload.goal.get("objective").is_string(), "goal.objective", Concern::Text)
+        }
+        RecordKind::Delivery => need(is_text(payload.output), "payload.output", Concern::Text),
         RecordKind::Prompt => {
             need(is_text(payload.message) || is_text(payload.item.content), "text of a prompt", Concern::Text)
         }
@@ -90,8 +95,11 @@ fn check_tokens(event: &CodexEvent, need: &mut impl FnMut(bool, &'static str, Co
         return need(!given.is_missing() && !given.is_set(), "payload.info", Concern::Tokens);
     }
     need(info.total.input.count().is_some(), "info.total_token_usage", Concern::Replies);
-    let figures = [info.last.input, info.last.cache_read, info.last.output];
-    need(figures.iter().all(|figure| figure.count().is_some()), "info.last_token_usage", Concern::Tokens);
+    need(has_figures(&info.last), "info.last_token_usage", Concern::Tokens);
+}
+
+fn has_figures(usage: &Usage) -> bool {
+    [usage.input, usage.cache_read, usage.output].iter().all(|figure| figure.count().is_some())
 }
 
 /// Whether a record with no payload should have had one.

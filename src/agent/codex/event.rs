@@ -2,14 +2,15 @@
 
 use std::borrow::Cow;
 
-use super::kinds::RecordKind;
-use super::record::{Record, Usage};
+use super::kinds::{RecordKind, WEB_SEARCH};
+use super::record::Record;
 use super::state::{Driver, RolloutState};
+use super::tokens::CallReport;
 use super::{drift, parts};
-use crate::agent::Decoder;
+use crate::agent::{Decoder, FileContext};
 use crate::basics::time::Time;
-use crate::jsonl::{self, Json};
-use crate::model::{Author, Bill, Charge, Drift, Event, Identity, Label, Part, Tokens, UNTYPED};
+use crate::jsonl;
+use crate::model::{Author, Bill, Charge, Drift, Event, Identity, Label, Part, UNTYPED};
 
 /// Reads the records of one rollout in order.
 pub struct CodexDecoder {
@@ -24,6 +25,7 @@ pub struct CodexEvent<'a> {
     pub kind: RecordKind,
     pub record: &'a Record<'a>,
     pub thread: &'a RolloutState,
+    /// When the record was written.
     pub time: Option<Time>,
     /// Whether the model is answering a prompt that cclog found no record of.
     pub lacks_its_prompt: bool,
@@ -33,10 +35,10 @@ pub struct CodexEvent<'a> {
 }
 
 impl CodexDecoder {
-    pub fn new(title: Option<&str>) -> CodexDecoder {
+    pub fn new(context: FileContext) -> CodexDecoder {
         CodexDecoder {
-            thread: RolloutState::default(),
-            title: title.map(String::from),
+            thread: RolloutState::new(context.copied),
+            title: context.title.map(String::from),
             prompts: drift::PromptWatch::default(),
         }
     }
@@ -50,7 +52,7 @@ impl Decoder for CodexDecoder {
         }
         let kind = RecordKind::of(&record);
         let time = record.timestamp.text().and_then(|text| Time::parse(&text));
-        self.thread.see(&record, kind, time);
+        self.thread.see(&record, kind, time, line);
         let lacks_its_prompt = self.prompts.see(&record.payload, kind, &self.thread);
         let title = self.title.as_deref();
         visit(&CodexEvent { kind, record: &record, thread: &self.thread, time, lacks_its_prompt, title, line, source });
@@ -59,13 +61,17 @@ impl Decoder for CodexDecoder {
 }
 
 impl CodexEvent<'_> {
-    /// What the record is to this thread. Copied history is nothing to it, since the parent's own file has that.
+    /// What the record is to this thread. A copy or a repeat of what is read elsewhere is nothing to it.
     pub fn own_kind(&self) -> RecordKind {
-        if self.thread.is_in_copied_history() { RecordKind::Other } else { self.kind }
+        if self.thread.is_read_elsewhere() || self.thread.is_repeat { RecordKind::Other } else { self.kind }
     }
 
-    fn is_new_reply(&self) -> bool {
-        self.own_kind() == RecordKind::TokenCount && self.thread.has_new_tokens
+    fn api_call(&self) -> Option<CallReport> {
+        self.thread.api_call.filter(|_| self.is_counted())
+    }
+
+    fn is_counted(&self) -> bool {
+        !self.thread.is_in_parents_history() && !self.thread.is_read_elsewhere()
     }
 }
 
@@ -75,7 +81,7 @@ impl Event for CodexEvent<'_> {
     }
 
     fn time(&self) -> Option<Time> {
-        self.time
+        self.thread.true_time(self.time)
     }
 
     fn source(&self) -> &str {
@@ -91,9 +97,9 @@ impl Event for CodexEvent<'_> {
     }
 
     fn is_message(&self) -> bool {
-        use RecordKind::{AgentMessage, Call, CallOutput, Message, Prompt, Reasoning};
+        use RecordKind::{AgentMessage, Call, CallOutput, Delivery, Goal, Message, Prompt, Reasoning};
         match self.own_kind() {
-            Prompt | AgentMessage | Reasoning | Call | CallOutput => true,
+            Prompt | Goal | Delivery | AgentMessage | Reasoning | Call | CallOutput => true,
             // The client writes its context into a thread even if nobody ever types anything.
             Message => self.record.payload.role.is("assistant"),
             _ => false,
@@ -116,9 +122,12 @@ impl Event for CodexEvent<'_> {
         self.thread.client_version.as_deref().map(Cow::Borrowed)
     }
 
-    /// Records have no ids. Only another version of the same thread's file can repeat one.
     fn identity(&self) -> Identity {
-        Identity::of((&self.thread.id, self.line, self.source))
+        self.thread.identity(&self.record.payload, self.line, self.source)
+    }
+
+    fn is_inherited(&self) -> bool {
+        self.thread.is_in_parents_history()
     }
 
     fn labels(&self) -> Vec<Label<'_>> {
@@ -134,7 +143,7 @@ impl Event for CodexEvent<'_> {
     }
 
     fn author(&self) -> Option<Author> {
-        parts::author(self)
+        parts::author(self).filter(|_| !self.is_inherited())
     }
 
     fn parts(&self) -> Vec<Part<'_>> {
@@ -142,20 +151,19 @@ impl Event for CodexEvent<'_> {
     }
 
     fn reply(&self) -> Option<Identity> {
-        if self.is_new_reply() { Some(self.identity()) } else { None }
+        self.api_call().filter(|call| call.is_count).map(|call| call.identity)
     }
 
-    fn bill(&self) -> Option<Bill<Cow<'_, str>>> {
-        if !self.is_new_reply() {
-            return None;
+    fn bill(&self) -> Option<(Identity, Bill<Cow<'_, str>>)> {
+        let payload = &self.record.payload;
+        let model = payload.model.words().or(self.thread.model.as_deref().map(Cow::Borrowed));
+        let charge =
+            Charge { model: model.unwrap_or("(no model)".into()), tier: self.thread.tier, ..Charge::default() };
+        if let Some(call) = self.api_call() {
+            return Some((call.identity, Bill::of(Charge { tokens: call.tokens, ..charge })));
         }
-        let main = Charge {
-            model: Cow::Borrowed(self.thread.model.as_deref().unwrap_or("(no model)")),
-            tokens: tokens(&self.record.payload.info.last),
-            is_fast: self.thread.is_fast,
-            ..Charge::default()
-        };
-        Some(Bill { main, extras: Box::default(), is_final: true })
+        let is_search = payload.kind.is(WEB_SEARCH) && self.is_counted();
+        is_search.then(|| (self.identity(), Bill::of(Charge { web_searches: 1, ..charge })))
     }
 
     fn check(&self, found: &mut dyn FnMut(Drift)) {
@@ -172,17 +180,5 @@ impl Event for CodexEvent<'_> {
         } else {
             0
         }
-    }
-}
-
-fn tokens(usage: &Usage) -> Tokens {
-    let [input, cache_read, cache_write, output] =
-        [usage.input, usage.cache_read, usage.cache_write, usage.output].map(|json: Json| json.count().unwrap_or(0));
-    Tokens {
-        input: input.saturating_sub(cache_read + cache_write),
-        output,
-        cache_write_5m: cache_write,
-        cache_write_1h: 0,
-        cache_read,
     }
 }

@@ -12,11 +12,16 @@ pub const TASK_STARTED: &str = "task_started";
 pub const SETTINGS_APPLIED: &str = "thread_settings_applied";
 pub const NAME_UPDATED: &str = "thread_name_updated";
 pub const TOKEN_COUNT: &str = "token_count";
+pub const USAGE_RECORD: &str = "token_usage_record";
+pub const WEB_SEARCH: &str = "web_search_call";
+pub const GOAL_UPDATED: &str = "thread_goal_updated";
 pub const TURN_ABORTED: &str = "turn_aborted";
 pub const ROLLED_BACK: &str = "thread_rolled_back";
 /// Each of these pairs has the legacy dialect's name first, and the paginated one's second.
 pub const PROMPTS: [&str; 2] = ["user_message", "UserMessage"];
 pub const PATCH_ENDS: [&str; 2] = ["patch_apply_end", "FileChange"];
+pub const REVIEW_STARTS: [&str; 2] = ["entered_review_mode", "EnteredReviewMode"];
+pub const REVIEW_ENDS: [&str; 2] = ["exited_review_mode", "ExitedReviewMode"];
 pub const COMMAND_ITEM: &str = "CommandExecution";
 pub const SUBAGENT_ITEM: &str = "SubAgentActivity";
 
@@ -29,8 +34,15 @@ pub enum RecordKind {
     SettingsApplied,
     NameUpdated,
     TokenCount,
+    UsageRecord,
     /// What was typed, as the screen shows it.
     Prompt,
+    /// What the thread is to work towards, and how far it has come.
+    Goal,
+    /// Input from an app or the client, written as the output of a call that was never made.
+    Delivery,
+    ReviewStarted,
+    ReviewEnded,
     /// A message as the model sees it, in any role.
     Message,
     /// A message from one agent to another.
@@ -58,6 +70,10 @@ impl RecordKind {
             SESSION_META => RecordKind::SessionMeta,
             TURN_CONTEXT => RecordKind::TurnContext,
             COMPACTED => RecordKind::Compacted,
+            USAGE_RECORD => RecordKind::UsageRecord,
+            RESPONSE_ITEM if inner.ends_with("_output") && payload.name.is_string() && !payload.call_id.is_string() => {
+                RecordKind::Delivery
+            }
             RESPONSE_ITEM => RecordKind::of_response_item(&inner),
             "event_msg" if inner == "item_completed" => {
                 RecordKind::of_screen_event(&payload.item.kind.text().unwrap_or_default())
@@ -88,6 +104,9 @@ impl RecordKind {
             ROLLED_BACK => RecordKind::RolledBack,
             COMMAND_ITEM => RecordKind::CommandEnd,
             SUBAGENT_ITEM => RecordKind::SubagentActivity,
+            GOAL_UPDATED => RecordKind::Goal,
+            _ if REVIEW_STARTS.contains(&name) => RecordKind::ReviewStarted,
+            _ if REVIEW_ENDS.contains(&name) => RecordKind::ReviewEnded,
             _ if PROMPTS.contains(&name) => RecordKind::Prompt,
             _ if PATCH_ENDS.contains(&name) => RecordKind::PatchEnd,
             _ => RecordKind::Other,
@@ -103,7 +122,7 @@ pub fn describe_type(name: &str) -> Option<&'static str> {
         (SESSION_META, _) => Some("the thread's id and folder"),
         (TURN_CONTEXT, _) => Some("the model of a turn"),
         (COMPACTED, _) => Some("history, summarised"),
-        ("token_usage_record", _) => Some("copy of a token count"),
+        (USAGE_RECORD, _) => Some("tokens of one API call"),
         ("world_state", _) => Some("context added by the client"),
         ("inter_agent_communication" | "inter_agent_communication_metadata", _) => Some("traffic between agents"),
         ("security_risk_score" | "realtime_item", _) => Some("client state"),
@@ -118,6 +137,7 @@ fn describe_response_item(name: &str) -> Option<&'static str> {
         RecordKind::Reasoning => Some("the model's reasoning"),
         RecordKind::Call => Some("a tool call"),
         RecordKind::CallOutput => Some("output of a tool"),
+        _ if name == "additional_tools" => Some("context added by the client"),
         _ if matches!(name, "ghost_snapshot" | "compaction" | "context_compaction") => Some("client state"),
         _ => None,
     }
@@ -134,11 +154,10 @@ fn describe_screen_event(name: &str) -> Option<&'static str> {
         TURN_ABORTED => "you stopped the assistant",
         ROLLED_BACK => "turns taken back",
         NAME_UPDATED => "the thread's title",
-        SETTINGS_APPLIED
-        | "thread_goal_updated"
-        | "context_compacted"
-        | "entered_review_mode"
-        | "exited_review_mode" => "client state",
+        GOAL_UPDATED => "the thread's goal",
+        SETTINGS_APPLIED | "context_compacted" => "client state",
+        "entered_review_mode" | "exited_review_mode" => "start or end of a review",
+        "error" | "warning" | "stream_error" => "notice from the client",
         "sub_agent_activity" => "traffic between agents",
         _ if name.ends_with("_end") || name.starts_with("dynamic_tool_call_") => "copy of a tool's result",
         _ => return None,

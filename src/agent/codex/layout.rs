@@ -12,13 +12,14 @@ use super::{Codex, kinds};
 use crate::agent::{FoundTranscript, Home, Layout, RootSource, UsualRoot, peek, walk};
 use crate::basics::problems::Problems;
 use crate::basics::text::counted;
-use crate::basics::{compressed, file, path};
+use crate::basics::{compressed, path};
 use crate::jsonl::Json;
 use crate::model::{FastMap, FastSet};
 
 pub const SESSIONS: &str = "sessions";
 pub const ARCHIVED_SESSIONS: &str = "archived_sessions";
 const INDEX: &str = "session_index.jsonl";
+const IMPORTS: &str = "external_agent_session_imports.json";
 const UUID_LENGTH: usize = 36;
 /// A longer chain of parents is taken for a cycle.
 const DEEPEST_SUBAGENT: usize = 64;
@@ -31,6 +32,8 @@ struct Rollout {
     version: Option<String>,
     is_subagent: bool,
     parent: Option<String>,
+    /// The thread whose history the file starts with a copy of.
+    copied_from: Option<String>,
     is_bare: bool,
 }
 
@@ -64,7 +67,7 @@ impl Layout for Codex {
             problems
                 .warn(format!("skipped {files} of Codex in the bare dialect of 2025, which has no times or tokens"));
         }
-        as_transcripts(&rollouts, &titles(root, problems))
+        as_transcripts(&rollouts, &titles(root, problems), &imports(root, problems))
     }
 
     fn session_id_of(&self, file: &Path) -> String {
@@ -152,6 +155,12 @@ impl Rollout {
         Rollout {
             parent: parent.map(String::from).find(|parent| *parent != thread),
             is_subagent: Driver::of(meta.get("source")) == Driver::ParentAgent,
+            // A fork with a `history_base` points at its parent's file, and copies nothing.
+            copied_from: meta
+                .get("forked_from_id")
+                .words()
+                .filter(|_| !meta.get("history_base").is_set())
+                .map(String::from),
             is_bare: kinds::is_of_the_bare_dialect(&first_record),
             thread,
             version,
@@ -161,7 +170,11 @@ impl Rollout {
 }
 
 /// A subagent belongs to the main thread at the top of its chain of parents.
-fn as_transcripts(rollouts: &[Rollout], titles: &FastMap<String, String>) -> Vec<FoundTranscript> {
+fn as_transcripts(
+    rollouts: &[Rollout],
+    titles: &FastMap<String, String>,
+    imports: &FastMap<String, String>,
+) -> Vec<FoundTranscript> {
     let subagents = rollouts.iter().filter(|rollout| rollout.is_subagent);
     let parents: FastMap<&str, &str> =
         subagents.filter_map(|rollout| Some((rollout.thread.as_str(), rollout.parent.as_deref()?))).collect();
@@ -177,6 +190,7 @@ fn as_transcripts(rollouts: &[Rollout], titles: &FastMap<String, String>) -> Vec
             // With its first file gone, a reverted thread's later file stands for it.
             version: rollout.version.clone().filter(|_| with_first_file.contains(rollout.thread.as_str())),
             title: titles.get(&rollout.thread).cloned(),
+            copied_from: rollout.copied_from.clone().or_else(|| imports.get(&rollout.thread).cloned()),
         });
     }
     found
@@ -184,18 +198,23 @@ fn as_transcripts(rollouts: &[Rollout], titles: &FastMap<String, String>) -> Vec
 
 /// The titles in the root's index, by thread. The last entry for a thread wins, and the index need not exist.
 fn titles(root: &Path, problems: &Problems) -> FastMap<String, String> {
-    let index = root.join(INDEX);
     let mut titles = FastMap::default();
-    match file::read_lossy(&index) {
-        Ok(text) => {
-            for entry in text.lines().map(|line| Json::parsed(line.trim()).members()) {
-                if let (Some(id), Some(title)) = (entry.get("id").words(), entry.get("thread_name").words()) {
-                    titles.insert(id.into_owned(), title.into_owned());
-                }
-            }
+    for entry in walk::text_if_any(&root.join(INDEX), problems).lines().map(|line| Json::parsed(line.trim()).members())
+    {
+        if let (Some(id), Some(title)) = (entry.get("id").words(), entry.get("thread_name").words()) {
+            titles.insert(id.into_owned(), title.into_owned());
         }
-        Err(error) if index.exists() => problems.could_not_read(&index, error),
-        Err(_) => {}
     }
     titles
+}
+
+/// By thread, the id of the session of Claude Code that it was imported from.
+fn imports(root: &Path, problems: &Problems) -> FastMap<String, String> {
+    let text = walk::text_if_any(&root.join(IMPORTS), problems);
+    let thread_and_session = |import: Json| {
+        let source = import.get("source_path").words()?;
+        let session = source.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")?;
+        Some((import.get("imported_thread_id").words()?.into_owned(), session.to_owned()))
+    };
+    Json::parsed(text.trim_start()).get("records").items().into_iter().filter_map(thread_and_session).collect()
 }

@@ -8,9 +8,9 @@
 //! |---|---|
 //! | Where the logs are | `layout` |
 //! | Which fields are read, and which types are known | `record`, `kinds`, `drift` |
-//! | What earlier lines say about later ones | `state` |
-//! | Who said what | `parts`, `call`, `result`, and `prefilter` beside them |
-//! | Edits and prices | `patch`, `prices.json` |
+//! | What earlier lines say about later ones | `state`, `repeats` |
+//! | Who said what | `parts`, `wrapping`, `call`, `result`, and `prefilter` beside them |
+//! | Edits and tokens | `patch`, `execution`, `tokens`, `prices.json` |
 
 mod call;
 mod client;
@@ -23,10 +23,13 @@ mod parts;
 mod patch;
 mod prefilter;
 mod record;
+mod repeats;
 mod result;
 mod state;
+mod tokens;
+mod wrapping;
 
-use super::{Agent, Decoder, Format, Want};
+use super::{Agent, Decoder, FileContext, Format, Want};
 use crate::jsonl::Prefilter;
 
 /// OpenAI's Codex, whose terminal, desktop and editor clients share one format.
@@ -35,8 +38,8 @@ pub struct Codex;
 impl Agent for Codex {}
 
 impl Format for Codex {
-    fn decoder(&self, title: Option<&str>) -> Box<dyn Decoder> {
-        Box::new(event::CodexDecoder::new(title))
+    fn decoder(&self, context: FileContext) -> Box<dyn Decoder> {
+        Box::new(event::CodexDecoder::new(context))
     }
 
     fn prefilter(&self, want: &Want) -> Prefilter {
@@ -51,7 +54,7 @@ impl Format for Codex {
         kinds::is_record(json) || kinds::is_of_the_bare_dialect(json)
     }
 
-    /// A fork's copy has new times, so `state` tells it by its place in the file, and it is nothing to the fork.
+    /// A fork's copy has new times, so `state` tells it by its place in the file, and never counts it.
     fn shares_events_between_sessions(&self) -> bool {
         false
     }

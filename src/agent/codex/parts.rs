@@ -7,13 +7,12 @@ use super::kinds::RecordKind;
 use super::record::Payload;
 use super::result::OutputRecord;
 use super::state::Driver;
+use super::wrapping::{Unwrapped, prompt_text, text_of, without_hidden_markup};
 use crate::jsonl::Json;
 use crate::model::{Author, InputKind, LateText, Part, PeerMessage, Plan, Task};
 
-/// An editor puts its context in front of this line, and the person's words after it.
-const REQUEST_HEADING: &str = "## My request for Codex:";
-/// The client writes these in the person's name when they accept a plan. The plan follows.
-const PLAN_PREFIXES: [&str; 2] = ["PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below"];
+/// The namespace of the tools through which the desktop app passes on what another thread sent.
+const APP_TOOLS: &str = "codex_app";
 const SHELL_COMMAND: &str = "<user_shell_command>";
 /// How the messages start that the client adds in the user's name. Any other is a copy of a prompt.
 const CONTEXT_PREFIXES: [&str; 9] = [
@@ -31,7 +30,8 @@ const CONTEXT_PREFIXES: [&str; 9] = [
 pub fn of<'e>(event: &'e CodexEvent) -> Vec<Part<'e>> {
     let payload = &event.record.payload;
     match event.own_kind() {
-        RecordKind::Prompt => of_prompt(event),
+        RecordKind::Prompt | RecordKind::Goal => of_prompt(event),
+        RecordKind::Delivery => vec![of_delivery(payload)],
         RecordKind::Message => Vec::from_iter(of_message(payload)),
         RecordKind::AgentMessage => vec![of_agent_message(payload)],
         RecordKind::Reasoning => {
@@ -56,12 +56,14 @@ pub fn of<'e>(event: &'e CodexEvent) -> Vec<Part<'e>> {
 pub fn author(event: &CodexEvent) -> Option<Author> {
     let payload = &event.record.payload;
     match event.own_kind() {
-        RecordKind::Prompt => Some(match event.thread.driver {
-            Driver::ParentAgent => Author::ParentAgent,
-            Driver::Script => Author::Script,
-            Driver::Person if is_generated(&prompt_text(payload)) => Author::Client,
-            Driver::Person => Author::Human,
-        }),
+        RecordKind::Prompt | RecordKind::Goal => {
+            Some(match (event.thread.driver, Unwrapped::of(&prompt_text(payload))) {
+                (Driver::ParentAgent, _) => Author::ParentAgent,
+                (Driver::Script, _) => Author::Script,
+                (_, Unwrapped::Request { .. }) => Author::Human,
+                _ => Author::Client,
+            })
+        }
         RecordKind::Message if payload.role.is("user") && text_of(payload.content).starts_with(SHELL_COMMAND) => {
             Some(Author::Command)
         }
@@ -69,53 +71,41 @@ pub fn author(event: &CodexEvent) -> Option<Author> {
     }
 }
 
-/// The text of a string, or of the blocks in a list.
-pub fn text_of(content: Json) -> String {
-    if let Some(text) = content.text() {
-        return text.into_owned();
-    }
-    let texts: Vec<_> = content.items().iter().filter_map(|block| block.get("text").text()).collect();
-    texts.join("\n")
-}
-
-fn prompt_text(payload: &Payload) -> String {
-    text_of(if payload.item.present { payload.item.content } else { payload.message }).trim().to_owned()
-}
-
-fn is_generated(prompt: &str) -> bool {
-    prompt.starts_with("<heartbeat>") || prompt == "Implement the plan." || accepted_plan(prompt).is_some()
-}
-
-fn accepted_plan(prompt: &str) -> Option<&str> {
-    if !PLAN_PREFIXES.iter().any(|prefix| prompt.starts_with(prefix)) {
-        return None;
-    }
-    Some(prompt.split_once('\n').map_or("", |(_introduction, plan)| plan.trim()))
-}
-
 fn of_prompt(event: &CodexEvent) -> Vec<Part<'static>> {
     let payload = &event.record.payload;
     let text = prompt_text(payload);
     let kind = match event.thread.driver {
-        Driver::ParentAgent => return vec![Part::Task(Task { text, is_probe: false })],
+        // The prompts that a subagent inherits were given to its parent.
+        Driver::ParentAgent if !event.thread.is_in_parents_history() => {
+            return vec![Part::Task(Task { text, is_probe: false })];
+        }
         Driver::Script => InputKind::Scripted,
-        Driver::Person if is_generated(&text) => {
-            return match accepted_plan(&text) {
-                Some(plan) => vec![Part::Plan(Plan { text: plan.to_owned(), drawn_up_in: None })],
-                None => vec![Part::Context(text)],
-            };
-        }
-        Driver::Person if event.thread.prompts_in_turn > Some(1) => InputKind::MidTurn,
-        Driver::Person => InputKind::Prompt,
+        _ if event.kind == RecordKind::Prompt && event.thread.prompts_in_turn > Some(1) => InputKind::MidTurn,
+        _ => InputKind::Prompt,
     };
-    let mut parts = match text.split_once(REQUEST_HEADING) {
-        Some((context, words)) => {
-            vec![Part::Context(context.trim().to_owned()), Part::Input(kind, words.trim().to_owned())]
+    match Unwrapped::of(&text) {
+        Unwrapped::Request { words, context } => {
+            let mut parts = if context.is_empty() { Vec::new() } else { vec![Part::Context(context)] };
+            parts.push(Part::Input(kind, words));
+            parts.extend((0..attached_images(payload)).map(|_| Part::Media("image".into())));
+            parts
         }
-        None => vec![Part::Input(kind, text)],
-    };
-    parts.extend((0..attached_images(payload)).map(|_| Part::Media("image".into())));
-    parts
+        Unwrapped::Plan(plan) => vec![Part::Plan(Plan { text: plan, drawn_up_in: None })],
+        Unwrapped::Delegation(body) => vec![Part::PeerMessage(PeerMessage { text, body })],
+        Unwrapped::Generated => vec![Part::Context(text)],
+    }
+}
+
+/// Nobody typed it here. It is another thread's message, or context such as the thread's goal.
+fn of_delivery(payload: &Payload) -> Part<'static> {
+    let text = prompt_text(payload);
+    match Unwrapped::of(&text) {
+        Unwrapped::Delegation(body) => Part::PeerMessage(PeerMessage { text, body }),
+        Unwrapped::Request { words, .. } if payload.namespace.is(APP_TOOLS) => {
+            Part::PeerMessage(PeerMessage { text, body: words })
+        }
+        _ => Part::Context(text),
+    }
 }
 
 fn attached_images(payload: &Payload) -> usize {
@@ -127,7 +117,7 @@ fn attached_images(payload: &Payload) -> usize {
 
 fn of_message(payload: &Payload) -> Option<Part<'static>> {
     if payload.role.is("assistant") {
-        return Some(Part::Reply(LateText::Decoded(text_of(payload.content).into())));
+        return Some(Part::Reply(LateText::Decoded(without_hidden_markup(text_of(payload.content)).into())));
     }
     if !payload.role.is("user") {
         return None;

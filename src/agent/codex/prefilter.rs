@@ -10,7 +10,7 @@ use regex::bytes::Regex;
 use super::call::{SHELL_TOOLS, SUBAGENT_TOOL};
 use super::kinds::{
     COMMAND_ITEM, COMPACTED, NAME_UPDATED, PATCH_ENDS, RESPONSE_ITEM, ROLLED_BACK, SUBAGENT_ITEM, TOKEN_COUNT,
-    TURN_ABORTED,
+    TURN_ABORTED, USAGE_RECORD, WEB_SEARCH,
 };
 use super::patch;
 use super::result::ANSWERS;
@@ -33,7 +33,7 @@ pub fn for_want(want: &Want) -> Prefilter {
 fn names_for(topic: Topic) -> Vec<&'static str> {
     match topic {
         Topic::Messages => vec![RESPONSE_ITEM],
-        Topic::Replies => vec![TOKEN_COUNT],
+        Topic::Bills => vec![TOKEN_COUNT, USAGE_RECORD, WEB_SEARCH],
         Topic::Labels => vec![NAME_UPDATED],
         Topic::Conversation => {
             [&[RESPONSE_ITEM, COMMAND_ITEM, SUBAGENT_ITEM, TURN_ABORTED, ROLLED_BACK, COMPACTED][..], &PATCH_ENDS]
@@ -53,6 +53,9 @@ static CALL: LazyLock<Regex> = LazyLock::new(|| of_type(&format!("function_call|
 static RESULT: LazyLock<Regex> =
     LazyLock::new(|| of_type("function_call_output|custom_tool_call_output|exec_command_end"));
 
+/// An output that answers no call is input from an app.
+static CALL_ID: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r#""call_id"[ \t\r]*:[ \t\r]*""#));
+
 fn of_type(names: &str) -> Regex {
     byte_pattern(&format!(
         r#"^[ \t\r]*:[ \t\r]*\{{(?:[^{{]*"item"[ \t\r]*:[ \t\r]*\{{)?[ \t\r]*"type"[ \t\r]*:[ \t\r]*"(?:{names})""#
@@ -64,20 +67,20 @@ struct CodexTraffic;
 
 impl TrafficTest for CodexTraffic {
     fn is_ordinary_result(line: &[u8]) -> bool {
-        is_ordinary(line, &[&RESULT])
+        is_ordinary(line, &RESULT) && CALL_ID.is_match(line)
     }
 
     fn is_ordinary_call_or_result(line: &[u8]) -> bool {
-        is_ordinary(line, &[&CALL, &RESULT])
+        is_ordinary(line, &CALL) || Self::is_ordinary_result(line)
     }
 }
 
-/// Whether `line` is one record, whose payload starts as one of `kinds` does, and nothing else.
+/// Whether `line` is one record, whose payload starts as `kind` does, and nothing else.
 /// The client writes a payload's type first. A line that is written otherwise is simply parsed.
-fn is_ordinary(line: &[u8], kinds: &[&Regex]) -> bool {
+fn is_ordinary(line: &[u8], kind: &Regex) -> bool {
     let mut marks = MARKS.find_iter(line);
     let Some(payload) = marks.next().filter(|mark| mark.as_bytes() == b"\"payload\"") else {
         return false;
     };
-    kinds.iter().any(|kind| kind.is_match(&line[payload.end()..])) && marks.next().is_none()
+    kind.is_match(&line[payload.end()..]) && marks.next().is_none()
 }

@@ -25,7 +25,12 @@ object! {
         "git" => git,
         "forked_from_id" => forked_from,
         "subagent_history_start_ordinal" => first_own_ordinal,
+        "thread_source" => thread_source,
         "turn_id" => turn_id,
+        "started_at" => started_at,
+        "goal" => goal,
+        "turnId" => goal_turn_id,
+        "response_id" => response_id,
         "model" => model,
         "thread_settings" => settings,
         "thread_name" => thread_name,
@@ -40,6 +45,7 @@ object! {
         "local_images" => local_images,
         // Tools.
         "name" => name,
+        "namespace" => namespace,
         "call_id" => call_id,
         "arguments" => arguments,
         "input" => input,
@@ -50,6 +56,7 @@ object! {
         "changes" => changes,
         ;
         "info" => info: TokenInfo<'a>,
+        "usage" => usage: Usage<'a>,
         "item" => item: Item<'a>,
     }
 }

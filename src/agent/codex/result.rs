@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::event::CodexEvent;
 use super::execution::PatchEnd;
-use super::parts::text_of;
+use super::wrapping::text_of;
 use crate::basics::text::pattern;
 use crate::jsonl::Json;
 use crate::model::{Answer, CallId, Edit, EditsWanted, Event, Identity, Outcome, ToolResult};

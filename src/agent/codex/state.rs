@@ -6,14 +6,35 @@
 use std::collections::VecDeque;
 
 use super::execution::{self, PatchEnd};
-use super::kinds::{PROMPTS, RecordKind, SESSION_META, SETTINGS_APPLIED, TASK_STARTED, TURN_CONTEXT};
-use super::record::{Payload, Record, Usage};
+use super::kinds::{
+    GOAL_UPDATED, PROMPTS, REVIEW_ENDS, REVIEW_STARTS, RecordKind, SESSION_META, SETTINGS_APPLIED, TASK_STARTED,
+    TURN_CONTEXT,
+};
+use super::record::{Payload, Record};
+use super::repeats::Repeats;
+use super::tokens::{self, ApiCalls, CallReport};
+use crate::agent::CopiedHistory;
 use crate::basics::time::Time;
 use crate::jsonl::Json;
-use crate::model::CallId;
+use crate::model::{CallId, Identity, Tier};
 
 /// The records that change how later ones are read hold one of these names.
-pub const STATE_NAMES: [&str; 6] = [SESSION_META, TURN_CONTEXT, TASK_STARTED, SETTINGS_APPLIED, PROMPTS[0], PROMPTS[1]];
+pub const STATE_NAMES: [&str; 11] = [
+    SESSION_META,
+    TURN_CONTEXT,
+    TASK_STARTED,
+    SETTINGS_APPLIED,
+    GOAL_UPDATED,
+    PROMPTS[0],
+    PROMPTS[1],
+    REVIEW_STARTS[0],
+    REVIEW_STARTS[1],
+    REVIEW_ENDS[0],
+    REVIEW_ENDS[1],
+];
+
+/// How the id starts of a turn that Codex imported from a session of Claude Code.
+const IMPORTED_TURN: &str = "external-import-turn-";
 
 /// Copied history is written in one go. A record that is this many milliseconds later than the first is no part of it.
 const COPYING_TIME: i64 = 2000;
@@ -30,14 +51,21 @@ pub struct RolloutState {
     pub cwd: Option<String>,
     pub branch: Option<String>,
     pub model: Option<String>,
-    pub is_fast: bool,
-    /// Whether the latest record reported an API call that no earlier one had.
-    pub has_new_tokens: bool,
+    pub tier: Tier,
+    /// The API call that the latest record reported.
+    pub api_call: Option<CallReport>,
+    /// Whether the latest record is a prompt or a goal that asks for nothing new.
+    pub is_repeat: bool,
     /// How many prompts the running turn has had. It is `None` if no start of a turn has been seen.
     pub prompts_in_turn: Option<u32>,
     pub has_had_a_prompt: bool,
+    /// Whether the original of any copied history is among the logs.
+    pub copied: CopiedHistory,
     history: History,
-    token_total: Option<[Option<u64>; 3]>,
+    /// The id of the running turn, if no other turn can have that id, and the line on which it started.
+    turn: Option<(String, u64)>,
+    api_calls: ApiCalls,
+    repeats: Repeats,
     notes: VecDeque<CallNote>,
 }
 
@@ -55,9 +83,10 @@ pub enum Driver {
 enum History {
     #[default]
     Own,
-    /// It is the parent's, which was copied at this time, until the thread starts a turn of its own.
-    CopiedUntilOwnTurn(Option<Time>),
-    CopiedUntilOrdinal(u64),
+    /// It is the parent's, until the thread starts a turn of its own or reaches `first_own_ordinal`.
+    Parents { copied_at: Option<Time>, first_own_ordinal: Option<u64> },
+    /// It is a turn of a session of Claude Code.
+    Imported { started_at: Option<Time> },
 }
 
 /// What the client recorded about a call between the call and its output.
@@ -81,9 +110,41 @@ impl Driver {
 }
 
 impl RolloutState {
+    pub fn new(copied: CopiedHistory) -> RolloutState {
+        RolloutState { copied, ..RolloutState::default() }
+    }
+
     /// Whether the latest record is one of the parent's, which a fork or a subagent starts with.
-    pub fn is_in_copied_history(&self) -> bool {
-        self.history != History::Own
+    pub fn is_in_parents_history(&self) -> bool {
+        matches!(self.history, History::Parents { .. })
+    }
+
+    /// Whether the latest record is a copy of something that is read from another file.
+    pub fn is_read_elsewhere(&self) -> bool {
+        match self.history {
+            History::Own => false,
+            History::Parents { .. } => self.copied != CopiedHistory::OriginalIsGone,
+            History::Imported { .. } => self.copied == CopiedHistory::OriginalIsRead,
+        }
+    }
+
+    /// When the latest record happened. Copies are `written` under the time of the copying.
+    pub fn true_time(&self, written: Option<Time>) -> Option<Time> {
+        match self.history {
+            History::Own => written,
+            History::Parents { .. } => None,
+            History::Imported { started_at } => started_at.or(written),
+        }
+    }
+
+    /// Records have no ids, so one goes by its place in its turn, which a fork's copy keeps.
+    pub fn identity(&self, payload: &Payload, line: u64, source: &str) -> Identity {
+        let Some((turn, start)) = &self.turn else {
+            return Identity::of((&self.id, line, source));
+        };
+        let telling = [payload.kind, payload.call_id, payload.message, payload.content, payload.item.id];
+        let identity = Identity::of((turn, line.saturating_sub(*start), telling.map(Json::source)));
+        if self.is_in_parents_history() { identity.copied_from(identity) } else { identity }
     }
 
     pub fn note_on(&self, call: CallId) -> Option<&CallNote> {
@@ -91,31 +152,37 @@ impl RolloutState {
     }
 
     /// Takes in the next record, before that is presented as an event.
-    pub fn see(&mut self, record: &Record, kind: RecordKind, time: Option<Time>) {
+    pub fn see(&mut self, record: &Record, kind: RecordKind, time: Option<Time>, line: u64) {
         let payload = &record.payload;
-        if self.is_in_copied_history() && self.starts_own_history(record, kind, time) {
+        if self.starts_own_history(record, kind, time) {
             self.history = History::Own;
         }
-        self.has_new_tokens = false;
+        self.api_call = None;
+        self.is_repeat = self.repeats.see(payload, kind);
         match kind {
             RecordKind::SessionMeta => self.see_session_meta(payload, time),
             RecordKind::TurnContext => {
                 self.model = owned(payload.model).or(self.model.take());
-                if !self.is_in_copied_history() {
+                if !self.is_in_parents_history() {
                     self.cwd = owned(payload.cwd).or(self.cwd.take());
                 }
             }
             RecordKind::SettingsApplied => {
                 let settings = payload.settings.members();
                 self.model = self.model.take().or(owned(settings.get("model")));
-                self.is_fast = settings.get("service_tier").is("priority");
+                self.tier = tokens::tier(settings.get("service_tier"));
             }
-            RecordKind::TaskStarted => self.prompts_in_turn = Some(0),
+            RecordKind::TaskStarted => self.start_turn(payload, line),
+            RecordKind::Goal | RecordKind::Delivery => self.has_had_a_prompt = true,
             RecordKind::Prompt => {
                 self.has_had_a_prompt = true;
                 self.prompts_in_turn = self.prompts_in_turn.map(|prompts| prompts.saturating_add(1));
             }
-            RecordKind::TokenCount => self.see_token_total(&payload.info.total),
+            RecordKind::TokenCount => self.api_call = self.api_calls.see_count(payload, self.place(time, line)),
+            RecordKind::UsageRecord => {
+                let place = self.place(time, line);
+                self.api_call = Some(self.api_calls.see_usage_record(payload, self.id.as_deref(), place));
+            }
             RecordKind::PatchEnd if !execution::is_in_a_script(payload) => {
                 self.note(payload, Some(PatchEnd::of(payload)), None)
             }
@@ -128,13 +195,15 @@ impl RolloutState {
     fn see_session_meta(&mut self, meta: &Payload, time: Option<Time>) {
         if self.id.is_none() {
             self.id = Some(owned(meta.id).unwrap_or_default());
-            self.driver = Driver::of(meta.source);
-            self.cwd = owned(meta.cwd);
-            self.history = match meta.first_own_ordinal.count() {
-                Some(ordinal) => History::CopiedUntilOrdinal(ordinal),
-                None if meta.forked_from.is_string() => History::CopiedUntilOwnTurn(time),
-                None => History::Own,
+            self.driver = match Driver::of(meta.source) {
+                Driver::Person if meta.thread_source.is("automation") => Driver::Script,
+                driver => driver,
             };
+            self.cwd = owned(meta.cwd);
+            let first_own_ordinal = meta.first_own_ordinal.count();
+            if first_own_ordinal.is_some() || meta.forked_from.is_string() {
+                self.history = History::Parents { copied_at: time, first_own_ordinal };
+            }
         }
         if self.is_own_meta(meta) {
             self.client_version = owned(meta.client_version);
@@ -147,13 +216,13 @@ impl RolloutState {
     }
 
     fn starts_own_history(&self, record: &Record, kind: RecordKind, time: Option<Time>) -> bool {
-        let copied_at = match self.history {
-            History::Own => return false,
-            History::CopiedUntilOrdinal(first) => {
-                return record.ordinal.count().is_some_and(|ordinal| ordinal >= first);
-            }
-            History::CopiedUntilOwnTurn(copied_at) => copied_at,
+        let History::Parents { copied_at, first_own_ordinal } = self.history else {
+            return false;
         };
+        if record.ordinal.count().zip(first_own_ordinal).is_some_and(|(ordinal, first)| ordinal >= first) {
+            return true;
+        }
+        // The ordinal is not enough: Codex's migration of an old subagent sets it to the end of the file.
         // Both ids begin with the time at which they were made, so the parent's turns sort before the thread.
         if kind == RecordKind::TaskStarted
             && let (Some(turn), Some(thread)) = (record.payload.turn_id.text(), &self.id)
@@ -162,17 +231,25 @@ impl RolloutState {
         {
             return *turn > **thread;
         }
-        // Older clients have no such ids.
+        // Older clients have no such ids, and nor have the turns of an import.
         let is_later = time.zip(copied_at).is_some_and(|(time, copied_at)| time.since(copied_at) > COPYING_TIME);
         is_later && (kind == RecordKind::TaskStarted || (kind == RecordKind::Prompt && self.prompts_in_turn.is_none()))
     }
 
-    /// The client often writes the same count twice. Only a total that has moved is a new API call.
-    fn see_token_total(&mut self, total: &Usage) {
-        if total.present {
-            let figures = Some([total.input.count(), total.cache_read.count(), total.output.count()]);
-            self.has_new_tokens = std::mem::replace(&mut self.token_total, figures) != figures;
+    fn start_turn(&mut self, payload: &Payload, line: u64) {
+        self.prompts_in_turn = Some(0);
+        self.api_calls.start_turn();
+        let id = owned(payload.turn_id).unwrap_or_default();
+        if !self.is_in_parents_history() {
+            let started_at = payload.started_at.count().map(|seconds| Time::from_seconds(seconds as i64));
+            self.history = if id.starts_with(IMPORTED_TURN) { History::Imported { started_at } } else { History::Own };
         }
+        self.turn = begins_with_a_time(&id).then_some((id, line));
+    }
+
+    /// What tells a record from all others but its copies in another version of this file.
+    fn place(&self, time: Option<Time>, line: u64) -> Identity {
+        Identity::of((&self.id, time, line))
     }
 
     fn note(&mut self, payload: &Payload, patch_end: Option<PatchEnd>, subagent: Option<String>) {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::Codex;
 use crate::agent::testing::{self, check_prefilters};
-use crate::model::{EditsWanted, Outcome, Part};
+use crate::model::{EditsWanted, Outcome, Part, Role};
 use crate::testing::{in_ascii, respelt, seeded};
 
 const PATCH: &str = "*** Begin Patch\n*** Update File: a.rs\n*** Move to: b.rs\n@@ fn f\n-old\n+new\n*** Add File: /c.rs\n+one\n*** End Patch";
@@ -52,6 +52,19 @@ fn samples() -> Vec<String> {
         screen(json!({"type": "turn_aborted", "reason": "interrupted"})),
         screen(json!({"type": "patch_apply_end", "call_id": "exec-1", "success": true, "changes": changes})),
         screen(json!({"type": "exec_command_end", "call_id": "c"})),
+        screen(json!({"type": "thread_goal_updated", "goal": {"objective": "梅", "status": "active"}})),
+        screen(json!({"type": "entered_review_mode"})),
+        screen(json!({"type": "exited_review_mode"})),
+        screen(json!({"type": "task_started", "turn_id": "external-import-turn-1", "started_at": 1})),
+        screen(json!({"type": "user_message", "message": "<codex_delegation><input>梅</input></codex_delegation>"})),
+        line("token_usage_record", &json!({"response_id": "r", "usage": {"input_tokens": 1}})),
+        response(
+            json!({"type": "function_call_output", "name": "create_thread", "namespace": "codex_app", "output": "梅"}),
+        ),
+        response(json!({"type": "function_call_output", "name": "goal_objective", "call_id": null, "output": "梅"})),
+        response(json!({"type": "additional_tools", "role": "developer", "tools": []})),
+        response(json!({"type": "web_search_call", "action": {"query": "梅"}})),
+        item(json!({"type": "EnteredReviewMode"})),
         count(1),
         count(2),
         item(json!({"type": "UserMessage", "content": [{"type": "text", "text": "梅"}]})),
@@ -76,7 +89,7 @@ fn samples() -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 150, ..seeded() })]
+    #![proptest_config(Config { cases: 250, ..seeded() })]
 
     #[test]
     fn no_prefilter_skips_what_is_wanted(choices: [Index; 4], seed: u64, cut: Index) {
@@ -141,5 +154,41 @@ fn the_outcome_is_read_from_the_clients_words_and_never_from_the_tools() {
             _ => None,
         });
         assert_eq!(read, Some((outcome, text.to_owned())), "{output}");
+    }
+}
+
+#[test]
+fn only_the_persons_words_are_human() {
+    let answers = json!([{"question": "Which?", "answer": "Redis"}, {"question": "When?", "answer": "Now"}]);
+    for (prompt, words, class) in [
+        ("# Files:\n\n## a.png\n\n## My request:\nWiden it\n", "Widen it", "human"),
+        ("# Context\n## My request for Codex:\nQuote ## My request: too", "Quote ## My request: too", "human"),
+        (
+            &format!("<send_user_message_question_reply>\n{answers}\n</send_user_message_question_reply>"),
+            "Redis\nNow",
+            "human",
+        ),
+        ("<send_user_message_question_reply>{\"x\":1}</send_user_message_question_reply>", "{\"x\":1}", "human"),
+        ("<codex_delegation>\n<input>Prune</input>\n</codex_delegation>", "", "injected"),
+        ("<heartbeat>go on</heartbeat>", "", "injected"),
+        ("What is <heartbeat>?", "What is <heartbeat>?", "human"),
+    ] {
+        let record = line("event_msg", &json!({"type": "user_message", "message": prompt}));
+        let read = testing::only_event(&Codex, &record, |event| (testing::said(event, Role::Human), event.author()));
+        assert_eq!((read.0.as_str(), read.1.unwrap().name()), (words, class), "{prompt}");
+    }
+}
+
+#[test]
+fn a_reply_loses_hidden_markup_but_no_code() {
+    for (reply, shown) in [
+        ("Done.\n\n<oai-mem-citation>\nMEMORY.md:3\n</oai-mem-citation>", "Done."),
+        ("Done.\n\n::git-stage{cwd=\"/a}b\"}\n::git-commit{cwd=\"/a\"}", "Done."),
+        ("Write `::git-commit{}` or\n```\n::git-push{}\n```", "Write `::git-commit{}` or\n```\n::git-push{}\n```"),
+        ("p::first-letter{color:red} and std::fmt", "p::first-letter{color:red} and std::fmt"),
+    ] {
+        let record =
+            line("response_item", &json!({"type": "message", "role": "assistant", "content": [{"text": reply}]}));
+        assert_eq!(testing::only_event(&Codex, &record, |event| testing::said(event, Role::Assistant)), shown);
     }
 }

@@ -37,6 +37,10 @@ impl Time {
         Time(seconds.saturating_mul(SECOND))
     }
 
+    pub fn from_millis(millis: i64) -> Time {
+        Time(millis)
+    }
+
     pub fn plus(self, millis: i64) -> Time {
         Time(self.0.saturating_add(millis))
     }

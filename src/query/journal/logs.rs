@@ -10,7 +10,6 @@ use crate::basics::error::Result;
 use crate::basics::time::{DAY, TimeRange};
 use crate::model::SessionFacts;
 use crate::query::active_time::{FileTimes, Timelines};
-use crate::query::usage::{Billed, keep_one_of_each};
 use crate::store::repository::Repositories;
 use crate::store::{LogFile, Occurrence, Run, Session, SessionKey, SessionSet, Store};
 
@@ -22,7 +21,6 @@ pub struct Logs {
     pub about: BTreeMap<SessionKey, AboutSession>,
     /// They are in order of time.
     pub happenings: Vec<Occurrence<Happening>>,
-    pub bills: Vec<Occurrence<Billed>>,
     pub timelines: Timelines,
 }
 
@@ -31,7 +29,6 @@ pub struct Logs {
 struct Readings {
     about: BTreeMap<SessionKey, AboutSession>,
     happenings: Vec<Occurrence<Happening>>,
-    bills: Vec<Occurrence<Billed>>,
     times: Vec<FileTimes>,
     forked_from: BTreeSet<String>,
 }
@@ -50,9 +47,8 @@ impl Logs {
         }
         store.drop_copies(run, &mut all.happenings);
         all.happenings.sort_by_key(|happening| (happening.time, happening.item.file, happening.item.line));
-        keep_one_of_each(store, run, &mut all.bills);
         let timelines = Timelines::new(store, run, all.times);
-        Ok(Logs { about: all.about, happenings: all.happenings, bills: all.bills, timelines })
+        Ok(Logs { about: all.about, happenings: all.happenings, timelines })
     }
 
     /// The repository of each session. Sessions of other times have a say, since they may know a worktree's repository.
@@ -72,7 +68,6 @@ impl Readings {
             self.about.insert(session, about);
         }
         self.happenings.extend(reading.happenings);
-        self.bills.extend(reading.bills);
         self.times.push(reading.times);
         self.forked_from.extend(reading.forked_from);
     }

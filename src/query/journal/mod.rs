@@ -7,13 +7,11 @@ mod response;
 mod session_day;
 mod sum;
 
-use std::collections::BTreeSet;
-
 pub use response::{
     DayOfWork, EditedPath, Figures, JournalResponse, RepositoryDay, RepositoryTotal, Request, SessionDay,
 };
 
-use super::usage::{PriceList, Pricer};
+use super::usage::{PriceList, expenses, unpriced};
 use crate::basics::error::Result;
 use crate::basics::time::{Clock, Time};
 use crate::model::Concern;
@@ -29,8 +27,8 @@ pub struct JournalRequest {
 }
 
 pub fn journal(store: &Store, run: &Run, request: &JournalRequest) -> Result<JournalResponse> {
-    use Concern::{Branches, Copies, Edits, Projects, Replies, Text, Times, Titles, Tokens, Tools};
-    run.rely_on(&[Text, Times, Projects, Branches, Titles, Copies, Tools, Edits, Replies, Tokens]);
+    use Concern::{Branches, Copies, Edits, Projects, Text, Times, Titles, Tools};
+    run.rely_on(&[Text, Times, Projects, Branches, Titles, Copies, Tools, Edits]);
     let range = request.selection.range;
     let logs = Logs::around(store, run, range)?;
     let repositories = logs.repositories(store, run);
@@ -50,24 +48,15 @@ pub fn journal(store: &Store, run: &Run, request: &JournalRequest) -> Result<Jou
             days.at(session, gap.end).sum.active.add(gap);
         }
     }
-    let mut pricer = Pricer::new(&request.prices);
-    let mut unpriced = BTreeSet::new();
-    for billed in &logs.bills {
-        let Some(time) = selected_time(billed.session, billed.time) else {
-            continue;
-        };
-        let work = days.at(billed.session, time);
-        if let Some(branch) = &billed.item.branch {
+    let expenses = expenses(store, run, &logs.about.keys().copied().collect(), &request.selection, &request.prices)?;
+    for expense in &expenses {
+        let Some(time) = expense.time else { continue };
+        let work = days.at(expense.session, time);
+        if let Some(branch) = &expense.branch {
             work.note_branch(branch, time);
         }
-        for charge in billed.item.charges() {
-            let cost = pricer.cost(store[billed.session].agent, charge);
-            work.sum.cost_usd += cost.usd;
-            if !cost.is_complete {
-                work.sum.is_cost_incomplete = true;
-                unpriced.insert(charge.model.to_string());
-            }
-        }
+        work.sum.cost_usd += expense.cost.usd;
+        work.sum.is_lower_bound |= expense.cost.doubt.is_some();
     }
 
     let mut sums = PeriodSums::default();
@@ -78,8 +67,9 @@ pub fn journal(store: &Store, run: &Run, request: &JournalRequest) -> Result<Jou
         until: range.until,
         days,
         projects: sums.repositories(),
+        is_lower_bound: sums.total.is_lower_bound,
         total: sums.total.figures(),
-        unpriced,
+        unpriced: unpriced(&expenses),
         last_active,
     })
 }

@@ -13,7 +13,6 @@ use crate::model::{
     OpenCalls, Part, Plan, PullRequest, SessionFacts, ShellRun, ToolCall,
 };
 use crate::query::active_time::FileTimes;
-use crate::query::usage::{BillReader, Billed};
 use crate::store::{FileKey, LogFile, Occurrence, Run, Store};
 
 /// This many characters of a request are kept. A prompt can be a pasted book.
@@ -43,7 +42,6 @@ pub struct FileReading {
     /// Only the file that stands for the session has it.
     pub about: Option<AboutSession>,
     pub happenings: Vec<Occurrence<Happening>>,
-    pub bills: Vec<Occurrence<Billed>>,
     pub times: FileTimes,
     /// The ids of the sessions that the log says it was forked from.
     pub forked_from: BTreeSet<String>,
@@ -63,7 +61,6 @@ pub fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileReading {
     let stands_for_session = file.key == session.first_file().key;
     let mut facts = SessionFacts::default();
     let mut happenings = HappeningReader::new(file.key);
-    let mut bills = BillReader::new(session.key);
     let mut times = FileTimes::new(session.key);
     let mut forked_from = BTreeSet::new();
     store.read(run, file, |event| {
@@ -71,7 +68,6 @@ pub fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileReading {
             facts.see(event);
         }
         happenings.see(event);
-        bills.see(event);
         times.see(event);
         forked_from.extend(event.forked_from().map(String::from));
         Next::EveryLine
@@ -81,7 +77,7 @@ pub fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileReading {
         started: facts.started,
         is_attended: happenings.has_met_a_person,
     });
-    FileReading { about, happenings: happenings.finish(), bills: bills.finish(), times, forked_from }
+    FileReading { about, happenings: happenings.finish(), times, forked_from }
 }
 
 /// The happenings of one file so far. Give it the file's events in order.

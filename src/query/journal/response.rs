@@ -22,12 +22,13 @@ pub struct JournalResponse {
     pub total: Figures,
     /// The models that needed a rate that is not known.
     pub unpriced: BTreeSet<String>,
+    pub is_lower_bound: bool,
     /// When the logs were last active. It is looked up only if the period holds no work.
     #[serde(skip)]
     pub last_active: Option<Time>,
 }
 
-maskable!(JournalResponse { days, projects } except { since, until, total, unpriced, last_active });
+maskable!(JournalResponse { days, projects } except { since, until, total, unpriced, is_lower_bound, last_active });
 
 /// Some work, added up.
 #[derive(Clone, Default, Serialize)]
@@ -37,9 +38,8 @@ pub struct Figures {
     pub commits: u64,
     #[serde(serialize_with = "serialize_dollars")]
     pub cost_usd: f64,
-    /// Whether some tokens have no price, and so are not in the cost.
-    #[serde(skip)]
-    pub is_cost_incomplete: bool,
+    /// Whether the true cost may be higher.
+    pub is_lower_bound: bool,
 }
 
 /// The work in one repository over the whole period.
@@ -96,6 +96,7 @@ pub struct SessionDay {
     pub prompts: u64,
     #[serde(serialize_with = "serialize_dollars")]
     pub cost_usd: f64,
+    pub is_lower_bound: bool,
     pub requests: Vec<Request>,
     /// The most edited comes first.
     pub files: Vec<EditedPath>,
@@ -110,7 +111,7 @@ pub struct SessionDay {
 }
 
 maskable!(SessionDay { id, reference, title, branch, requests, files, commits, pull_requests } except {
-    agent, started, active_seconds, prompts, cost_usd, is_unattended, is_continued,
+    agent, started, active_seconds, prompts, cost_usd, is_lower_bound, is_unattended, is_continued,
 });
 
 /// Something that was asked for in words of its own, which a go-ahead is not.

@@ -132,6 +132,7 @@ impl<'s> SessionDayBuilder<'s> {
             active_seconds: self.sum.active.seconds(),
             prompts: self.sum.prompts,
             cost_usd: self.sum.cost_usd,
+            is_lower_bound: self.sum.is_lower_bound,
             requests: self.requests,
             files: files.into_iter().map(edited).collect(),
             commits: self.commits,

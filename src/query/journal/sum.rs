@@ -11,7 +11,7 @@ pub struct Sum {
     pub prompts: u64,
     pub commits: u64,
     pub cost_usd: f64,
-    pub is_cost_incomplete: bool,
+    pub is_lower_bound: bool,
 }
 
 impl Sum {
@@ -20,7 +20,7 @@ impl Sum {
         self.prompts += other.prompts;
         self.commits += other.commits;
         self.cost_usd += other.cost_usd;
-        self.is_cost_incomplete |= other.is_cost_incomplete;
+        self.is_lower_bound |= other.is_lower_bound;
     }
 
     pub fn figures(&self) -> Figures {
@@ -29,7 +29,7 @@ impl Sum {
             prompts: self.prompts,
             commits: self.commits,
             cost_usd: self.cost_usd,
-            is_cost_incomplete: self.is_cost_incomplete,
+            is_lower_bound: self.is_lower_bound,
         }
     }
 

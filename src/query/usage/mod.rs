@@ -1,23 +1,25 @@
-//! How many tokens were used, at what list price? Each reply counts once.
+//! How many tokens were used, at what list price? Each call counts once.
 
 mod bills;
+mod expenses;
 mod prices;
+mod relative;
+mod unlogged;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Serialize, Serializer};
 
-pub use bills::{BillReader, Billed, keep_one_of_each};
-pub use prices::{Cost, PriceList, Pricer};
+pub use expenses::{Expense, expenses};
+pub use prices::{Doubt, Estimate, PriceList};
 
 use super::{Reference, maskable};
-use crate::agent::{Next, Topic, Want};
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
 use crate::basics::time::{Clock, Day, Period};
 use crate::model::{Concern, FastMap, Tokens};
 use crate::store::repository::Repositories;
-use crate::store::{Occurrence, Run, Selection, SessionKey, SessionSet, Store};
+use crate::store::{Run, Selection, SessionKey, SessionSet, Store};
 
 /// The key of the row for replies whose day, project or branch the log does not give.
 const UNKNOWN: &str = "(unknown)";
@@ -49,22 +51,24 @@ pub struct UsageResponse {
     pub rows: Vec<UsageRow>,
     /// The models that needed a rate that is not known.
     pub unpriced: BTreeSet<String>,
+    /// Whether the cost is known to be too low, or rests on a rate that is not known.
+    pub is_lower_bound: bool,
     pub total: Total,
     pub prices_as_of: String,
     #[serde(skip)]
     pub grouping: Grouping,
     #[serde(skip)]
     pub has_users_prices: bool,
-    /// How many replies have no final output figure in the log.
+    /// How many calls each doubt is about.
     #[serde(skip)]
-    pub provisional: u64,
-    /// How many replies may have had a surcharge for their length that the price list lacks.
+    pub doubts: BTreeMap<Doubt, u64>,
+    /// By model, for those that have no price but a relative with one. They are in no total.
     #[serde(skip)]
-    pub without_surcharge: u64,
+    pub estimates: BTreeMap<String, Estimate>,
 }
 
 maskable!(UsageResponse { rows } except {
-    unpriced, total, prices_as_of, grouping, has_users_prices, provisional, without_surcharge,
+    unpriced, is_lower_bound, total, prices_as_of, grouping, has_users_prices, doubts, estimates,
 });
 
 /// The total of one day, project, branch, agent, model or session.
@@ -93,7 +97,7 @@ pub struct RowSession {
 
 maskable!(RowSession { short_id, project, title } except { agent });
 
-/// Some replies, added up.
+/// Some expenses, added up.
 #[derive(Clone, Default, Serialize)]
 pub struct Total {
     pub replies: u64,
@@ -101,9 +105,7 @@ pub struct Total {
     pub tokens: Tokens,
     #[serde(serialize_with = "serialize_dollars")]
     pub cost_usd: f64,
-    /// Whether some of the tokens have no price, and so are not in the cost.
-    #[serde(skip)]
-    pub is_incomplete: bool,
+    pub is_lower_bound: bool,
 }
 
 /// Writes a cost without the noise that a long sum leaves in its last digits.
@@ -112,76 +114,60 @@ pub fn serialize_dollars<S: Serializer>(cost: &f64, serializer: S) -> std::resul
 }
 
 pub fn usage(store: &Store, run: &Run, request: &UsageRequest) -> Result<UsageResponse> {
-    run.rely_on(&[Concern::Tokens, Concern::Replies]);
-    let bills = selected_bills(store, run, &request.selection)?;
-    let mut keys = RowKeys::new(store, run, request, &bills);
-    let mut pricer = Pricer::new(&request.prices);
-    let mut rows: BTreeMap<String, Total> = BTreeMap::new();
-    let mut response = UsageResponse::empty(request);
-    for bill in &bills {
-        response.provisional += u64::from(!bill.item.bill.is_final);
-        for (index, charge) in bill.item.charges().enumerate() {
-            let cost = pricer.cost(store[bill.session].agent, charge);
-            response.without_surcharge += u64::from(cost.may_lack_a_surcharge);
-            if !cost.is_complete {
-                response.unpriced.insert(charge.model.to_string());
-            }
-            // An extra charge is part of its reply, and no further one.
-            let amount = Total {
-                replies: u64::from(index == 0),
-                tokens: charge.tokens,
-                cost_usd: cost.usd,
-                is_incomplete: !cost.is_complete,
-            };
-            response.total.add(&amount);
-            rows.entry(keys.of(bill, &charge.model)).or_default().add(&amount);
+    let everything = SessionSet::from_iter(store.everything());
+    let expenses = expenses(store, run, &everything, &request.selection, &request.prices)?;
+    let mut keys = RowKeys::new(store, run, request, &expenses);
+    let mut totals: BTreeMap<String, Total> = BTreeMap::new();
+    let mut total = Total::default();
+    let mut doubts: BTreeMap<Doubt, u64> = BTreeMap::new();
+    for expense in &expenses {
+        total.add(expense);
+        totals.entry(keys.of(expense)).or_default().add(expense);
+        if let Some(doubt) = expense.cost.doubt {
+            *doubts.entry(doubt).or_default() += 1;
         }
     }
-    response.rows = rows.into_iter().map(|(key, total)| keys.row(key, total)).collect();
+    let mut rows = Vec::from_iter(totals.into_iter().map(|(key, total)| keys.row(key, total)));
     if !matches!(request.grouping, Grouping::Period(_)) {
-        response.rows.sort_by(|a, b| b.total.cost_usd.total_cmp(&a.total.cost_usd));
+        rows.sort_by(|a, b| b.total.cost_usd.total_cmp(&a.total.cost_usd));
     }
-    Ok(response)
+    Ok(UsageResponse {
+        rows,
+        unpriced: unpriced(&expenses),
+        is_lower_bound: total.is_lower_bound,
+        total,
+        prices_as_of: request.prices.as_of().to_owned(),
+        grouping: request.grouping,
+        has_users_prices: request.prices.has_users_prices(),
+        doubts,
+        estimates: estimates(store, &request.prices, &expenses),
+    })
 }
 
-fn selected_bills(store: &Store, run: &Run, selection: &Selection) -> Result<Vec<Occurrence<Billed>>> {
-    let want = Want::topics(&[Topic::Replies]);
-    let scanned = store.scan(run, &store.everything(), |file| {
-        let mut reader = BillReader::new(file.key.session);
-        store.read(run, file, |event| {
-            reader.see(event);
-            Next::Wanted(&want)
-        });
-        reader.finish()
-    })?;
-    let mut bills = Vec::with_capacity(scanned.iter().map(|scanned| scanned.value.len()).sum());
-    scanned.into_iter().for_each(|scanned| bills.extend(scanned.value));
-    keep_one_of_each(store, run, &mut bills);
-    store.keep_selected(run, &mut bills, selection);
-    Ok(bills)
+/// The models that needed a rate that is not known.
+pub fn unpriced(expenses: &[Expense]) -> BTreeSet<String> {
+    expenses.iter().filter(|expense| expense.cost.lacks_a_rate()).map(|expense| expense.model.to_string()).collect()
 }
 
-impl UsageResponse {
-    fn empty(request: &UsageRequest) -> UsageResponse {
-        UsageResponse {
-            rows: Vec::new(),
-            unpriced: BTreeSet::new(),
-            total: Total::default(),
-            prices_as_of: request.prices.as_of().to_owned(),
-            grouping: request.grouping,
-            has_users_prices: request.prices.has_users_prices(),
-            provisional: 0,
-            without_surcharge: 0,
-        }
+fn estimates(store: &Store, prices: &PriceList, expenses: &[Expense]) -> BTreeMap<String, Estimate> {
+    let mut by_model: BTreeMap<&str, (SessionKey, Tokens)> = BTreeMap::new();
+    for expense in expenses.iter().filter(|expense| expense.cost.doubt == Some(Doubt::UnknownModel)) {
+        by_model.entry(&expense.model).or_insert((expense.session, Tokens::default())).1 += expense.tokens;
     }
+    let mut estimates = BTreeMap::new();
+    for (model, (session, tokens)) in by_model {
+        estimates
+            .extend(prices.estimate(store[session].agent, model, tokens).map(|estimate| (model.to_owned(), estimate)));
+    }
+    estimates
 }
 
 impl Total {
-    fn add(&mut self, other: &Total) {
-        self.replies += other.replies;
-        self.tokens += other.tokens;
-        self.cost_usd += other.cost_usd;
-        self.is_incomplete |= other.is_incomplete;
+    fn add(&mut self, expense: &Expense) {
+        self.replies += u64::from(expense.is_reply);
+        self.tokens += expense.tokens;
+        self.cost_usd += expense.cost.usd;
+        self.is_lower_bound |= expense.cost.doubt.is_some();
     }
 }
 
@@ -197,7 +183,7 @@ struct RowKeys<'a> {
 }
 
 impl<'a> RowKeys<'a> {
-    fn new(store: &'a Store, run: &'a Run, request: &'a UsageRequest, bills: &[Occurrence<Billed>]) -> RowKeys<'a> {
+    fn new(store: &'a Store, run: &'a Run, request: &'a UsageRequest, expenses: &[Expense]) -> RowKeys<'a> {
         let mut keys = RowKeys {
             store,
             run,
@@ -209,13 +195,13 @@ impl<'a> RowKeys<'a> {
         };
         match request.grouping {
             Grouping::Period(_) => run.rely_on(&[Concern::Times]),
-            Grouping::Project => keys.read_projects(run, bills.iter().map(|bill| bill.session).collect()),
+            Grouping::Project => keys.read_projects(run, expenses.iter().map(|expense| expense.session).collect()),
             Grouping::Repository => {
                 run.rely_on(&[Concern::Projects]);
                 keys.repositories = store.repositories(run);
             }
             Grouping::Branch => run.rely_on(&[Concern::Branches]),
-            Grouping::Session => store.load_headings(run, bills.iter().map(|bill| bill.session)),
+            Grouping::Session => store.load_headings(run, expenses.iter().map(|expense| expense.session)),
             Grouping::Agent | Grouping::Model => {}
         }
         keys
@@ -233,8 +219,8 @@ impl<'a> RowKeys<'a> {
         }
     }
 
-    fn of(&mut self, bill: &Occurrence<Billed>, model: &str) -> String {
-        match (self.request.grouping, bill.time) {
+    fn of(&mut self, expense: &Expense) -> String {
+        match (self.request.grouping, expense.time) {
             (Grouping::Period(period), Some(time)) => {
                 let day = self.request.clock.day(time);
                 let key = self.periods.entry(day).or_insert_with(|| {
@@ -244,12 +230,12 @@ impl<'a> RowKeys<'a> {
                 key.clone()
             }
             (Grouping::Period(_), None) => UNKNOWN.to_owned(),
-            (Grouping::Project, _) => self.projects.get(&bill.session).copied().unwrap_or(UNKNOWN).to_owned(),
-            (Grouping::Repository, _) => self.repositories.of(bill.session).unwrap_or(UNKNOWN).to_owned(),
-            (Grouping::Branch, _) => bill.item.branch.as_deref().unwrap_or(UNKNOWN).to_owned(),
-            (Grouping::Agent, _) => self.store[bill.session].agent.names().id.to_owned(),
-            (Grouping::Model, _) => model.to_owned(),
-            (Grouping::Session, _) => self.store[bill.session].id.clone(),
+            (Grouping::Project, _) => self.projects.get(&expense.session).copied().unwrap_or(UNKNOWN).to_owned(),
+            (Grouping::Repository, _) => self.repositories.of(expense.session).unwrap_or(UNKNOWN).to_owned(),
+            (Grouping::Branch, _) => expense.branch.as_deref().unwrap_or(UNKNOWN).to_owned(),
+            (Grouping::Agent, _) => self.store[expense.session].agent.names().id.to_owned(),
+            (Grouping::Model, _) => expense.model.to_string(),
+            (Grouping::Session, _) => self.store[expense.session].id.clone(),
         }
     }
 

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::relative;
 use crate::agent::{self, Agent};
 use crate::basics::error::{Error, Result};
 use crate::basics::file;
-use crate::model::{Charge, FastMap};
+use crate::model::{Charge, FastMap, Tier, Tokens};
 
 const FILE_FORM: &str =
     r#"expected {MODEL: {"input", "output", "cache_write_5m", "cache_write_1h", "cache_read"}}, all numbers"#;
@@ -25,7 +26,8 @@ pub struct PriceList {
 #[derive(Deserialize)]
 struct PriceTable {
     as_of: String,
-    web_search_per_1000: f64,
+    web_search_per_1000: Option<f64>,
+    flex_multiplier: Option<f64>,
     regional_multiplier: f64,
     models: BTreeMap<String, Price>,
 }
@@ -41,6 +43,7 @@ struct Price {
     #[serde(deserialize_with = "Option::deserialize")]
     cache_read: Option<f64>,
     fast_multiplier: Option<f64>,
+    ultrafast_multiplier: Option<f64>,
     /// The size of prompt above which a reply costs more.
     surcharge_above: Option<u64>,
     /// How many times more that is, if it is known.
@@ -64,10 +67,35 @@ struct Quote<'p> {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
     pub usd: f64,
-    /// It is false if a rate that the charge needs is not known. The rest is still in `usd`.
-    pub is_complete: bool,
-    /// Whether a higher rate for its length, which is not known here, may apply.
-    pub may_lack_a_surcharge: bool,
+    /// Why the true cost may be higher. All that is known is still in `usd`.
+    pub doubt: Option<Doubt>,
+}
+
+/// What makes a cost a lower bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    /// The model has no price at all.
+    UnknownModel,
+    /// The model has a price, but not for this tier or for all of these tokens.
+    UnknownRate,
+    /// A higher rate for the prompt's length may apply.
+    UnknownSurcharge,
+    UnknownSearchPrice,
+    /// The log has no final output figure for the reply.
+    NoFinalOutput,
+}
+
+impl Cost {
+    /// Whether the model is one for the list `unpriced`.
+    pub fn lacks_a_rate(&self) -> bool {
+        matches!(self.doubt, Some(Doubt::UnknownModel | Doubt::UnknownRate))
+    }
+}
+
+/// What the tokens of a model with no price would cost at another's rates.
+pub struct Estimate {
+    pub relative: String,
+    pub usd: f64,
 }
 
 impl PriceList {
@@ -95,6 +123,14 @@ impl PriceList {
     pub fn has_users_prices(&self) -> bool {
         self.has_users_prices
     }
+
+    /// The standard cost of `tokens`, added up over many calls, at the rates of the nearest relative of `model`.
+    pub fn estimate(&self, agent: &dyn Agent, model: &str, tokens: Tokens) -> Option<Estimate> {
+        let table = &self.tables[agent::position(agent)];
+        let relative = relative::nearest(&agent.model_key(model).bare_id, table.models.keys().map(String::as_str))?;
+        let charge = Charge { tokens, is_sum: true, ..Charge::default() };
+        Some(Estimate { relative: relative.to_owned(), usd: table.cost(table.price_of(agent, relative), &charge).usd })
+    }
 }
 
 /// Prices charges, and remembers each model that it has looked up.
@@ -116,7 +152,7 @@ impl<'p> Pricer<'p> {
             .looked_up
             .entry((position, charge.model.clone()))
             .or_insert_with(|| table.price_of(agent, &charge.model));
-        price.map(|quote| table.cost(quote, charge)).unwrap_or_default()
+        table.cost(*price, charge)
     }
 }
 
@@ -127,6 +163,9 @@ impl PriceTable {
             let built_in = self.models.get(&bare_id);
             let price = Price {
                 fast_multiplier: price.fast_multiplier.or(built_in.and_then(|built_in| built_in.fast_multiplier)),
+                ultrafast_multiplier: price
+                    .ultrafast_multiplier
+                    .or(built_in.and_then(|built_in| built_in.ultrafast_multiplier)),
                 same_in_every_region: built_in.is_none_or(|built_in| built_in.same_in_every_region),
                 ..price.clone()
             };
@@ -147,27 +186,51 @@ impl PriceTable {
         Some(Quote { price, is_regional: key.is_regional && !price.same_in_every_region })
     }
 
+    /// A web search costs the same with every model.
+    fn cost(&self, quote: Option<Quote>, charge: &Charge<Arc<str>>) -> Cost {
+        let is_only_searches = charge.web_searches > 0 && charge.tokens.all() == 0;
+        let mut cost = match quote {
+            _ if is_only_searches => Cost::default(),
+            Some(quote) => self.cost_of_tokens(quote, charge),
+            None => Cost { usd: 0.0, doubt: Some(Doubt::UnknownModel) },
+        };
+        match self.web_search_per_1000 {
+            Some(price) => cost.usd += f64::from(charge.web_searches) * price / 1e3,
+            None if charge.web_searches > 0 => cost.doubt = cost.doubt.or(Some(Doubt::UnknownSearchPrice)),
+            None => {}
+        }
+        cost
+    }
+
     /// Tokens whose rate is unknown add nothing, and an unknown multiplier is taken for 1.
-    fn cost(&self, Quote { price, is_regional }: Quote, charge: &Charge<Arc<str>>) -> Cost {
+    fn cost_of_tokens(&self, Quote { price, is_regional }: Quote, charge: &Charge<Arc<str>>) -> Cost {
         let tokens = &charge.tokens;
         let mut for_prompt = tokens.input as f64 * price.input
             + tokens.cache_write_5m as f64 * price.cache_write_5m
             + tokens.cache_write_1h as f64 * price.cache_write_1h
             + tokens.cache_read as f64 * price.cache_read.unwrap_or(0.0);
         let mut for_output = tokens.output as f64 * price.output;
-        let is_long = price.surcharge_above.is_some_and(|limit| tokens.prompt() > limit);
+        let is_long = !charge.is_sum && price.surcharge_above.is_some_and(|limit| tokens.prompt() > limit);
         if is_long && let Some(multiplier) = price.surcharge_multiplier {
             for_prompt *= multiplier;
             for_output *= price.surcharge_output_multiplier.unwrap_or(multiplier);
         }
-        let speed = if charge.is_fast { price.fast_multiplier } else { Some(1.0) };
+        let speed = match charge.tier {
+            Tier::Standard => Some(1.0),
+            Tier::Fast => price.fast_multiplier,
+            Tier::Ultrafast => price.ultrafast_multiplier,
+            Tier::Flex => self.flex_multiplier,
+            Tier::Unknown => None,
+        };
         let region = if charge.is_regional || is_regional { self.regional_multiplier } else { 1.0 };
-        let searches = f64::from(charge.web_searches) * self.web_search_per_1000 / 1e3;
-        Cost {
-            usd: (for_prompt + for_output) / 1e6 * speed.unwrap_or(1.0) * region + searches,
-            is_complete: speed.is_some() && (tokens.cache_read == 0 || price.cache_read.is_some()),
-            may_lack_a_surcharge: is_long && price.surcharge_multiplier.is_none(),
-        }
+        let doubt = if speed.is_none() || (tokens.cache_read > 0 && price.cache_read.is_none()) {
+            Some(Doubt::UnknownRate)
+        } else if is_long && price.surcharge_multiplier.is_none() {
+            Some(Doubt::UnknownSurcharge)
+        } else {
+            None
+        };
+        Cost { usd: (for_prompt + for_output) / 1e6 * speed.unwrap_or(1.0) * region, doubt }
     }
 }
 
@@ -189,8 +252,13 @@ fn read_price_file(path: &Path) -> Result<BTreeMap<String, Price>> {
 impl Price {
     fn has_a_negative_figure(&self) -> bool {
         let required = [self.input, self.output, self.cache_write_5m, self.cache_write_1h];
-        let optional =
-            [self.cache_read, self.fast_multiplier, self.surcharge_multiplier, self.surcharge_output_multiplier];
+        let optional = [
+            self.cache_read,
+            self.fast_multiplier,
+            self.ultrafast_multiplier,
+            self.surcharge_multiplier,
+            self.surcharge_output_multiplier,
+        ];
         required.into_iter().chain(optional.into_iter().flatten()).any(|figure| figure < 0.0)
     }
 }
@@ -198,7 +266,6 @@ impl Price {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::Tokens;
 
     /// The cost of a million output tokens, if it is complete.
     fn cost(model: &str, change: impl FnOnce(&mut Charge<Arc<str>>)) -> Option<f64> {
@@ -206,7 +273,7 @@ mod tests {
         let mut charge = Charge { model: model.into(), tokens, ..Charge::default() };
         change(&mut charge);
         let cost = Pricer::new(&PriceList::load(None).unwrap()).cost(agent::DEFAULT, &charge);
-        cost.is_complete.then(|| (cost.usd * 1e4).round() / 1e4)
+        cost.doubt.is_none().then(|| (cost.usd * 1e4).round() / 1e4)
     }
 
     #[test]
@@ -224,7 +291,7 @@ mod tests {
 
     #[test]
     fn speed_region_searches_and_length_cost_more() {
-        assert_eq!(cost("claude-opus-5", |charge| charge.is_fast = true), Some(50.0));
+        assert_eq!(cost("claude-opus-5", |charge| charge.tier = Tier::Fast), Some(50.0));
         assert_eq!(cost("claude-opus-5", |charge| charge.is_regional = true), Some(27.5));
         assert_eq!(cost("claude-opus-5", |charge| charge.web_searches = 3), Some(25.03));
         assert_eq!(cost("claude-haiku-5-5", |charge| charge.tokens.input = 100_000), Some(0.51));
@@ -242,10 +309,10 @@ mod tests {
     fn an_unknown_rate_leaves_the_rest_priced() {
         let list = PriceList::load(None).unwrap();
         let tokens = Tokens { output: 1_000_000, cache_read: 1, ..Tokens::default() };
-        for (model, is_fast, usd) in [("claude-sonnet-5-6", false, 10.0), ("claude-opus-4-6", true, 25.0)] {
+        for (model, tier, usd) in [("claude-sonnet-5-6", Tier::Standard, 10.0), ("claude-opus-4-6", Tier::Fast, 25.0)] {
             let cost = Pricer::new(&list)
-                .cost(agent::DEFAULT, &Charge { model: model.into(), tokens, is_fast, ..Charge::default() });
-            assert_eq!((cost.usd.round(), cost.is_complete), (usd, false), "{model}");
+                .cost(agent::DEFAULT, &Charge { model: model.into(), tokens, tier, ..Charge::default() });
+            assert_eq!((cost.usd.round(), cost.doubt), (usd, Some(Doubt::UnknownRate)), "{model}");
         }
     }
 }

@@ -42,7 +42,7 @@ fn total(response: &JournalResponse) -> String {
 }
 
 fn cost(figures: &Figures) -> String {
-    units::cost(figures.cost_usd, figures.is_cost_incomplete)
+    units::cost(figures.cost_usd, figures.is_lower_bound)
 }
 
 fn tags(response: &JournalResponse) -> Tags {
@@ -56,6 +56,8 @@ fn note_on_figures(response: &JournalResponse) -> String {
     if !response.unpriced.is_empty() {
         let models = Vec::from_iter(response.unpriced.iter().map(String::as_str)).join(", ");
         note += &format!(" A cost with + is incomplete: a rate of {models} is not known.");
+    } else if response.is_lower_bound {
+        note += " A cost with + may be low, and `cclog usage` says why.";
     }
     note
 }

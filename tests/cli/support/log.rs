@@ -72,7 +72,7 @@ impl Log {
     /// 10 tokens in and 100 out, which costs $0.00153.
     pub fn block(self, block: Value) -> Log {
         let usage = json!({"input_tokens": 10, "output_tokens": 100, "cache_creation_input_tokens": 0, "cache_read_input_tokens": 0});
-        let message = json!({"id": self.next_id("msg"), "role": "assistant", "model": "claude-sonnet-4-6", "content": [block], "usage": usage});
+        let message = json!({"id": self.next_id("msg"), "role": "assistant", "model": "claude-sonnet-4-6", "content": [block], "stop_reason": "end_turn", "usage": usage});
         self.event("assistant", json!({"requestId": "req", "message": message}))
     }
 

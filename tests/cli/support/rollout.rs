@@ -63,7 +63,7 @@ impl Rollout {
         self.screen(json!({"type": "item_completed", "item": item}))
     }
 
-    fn message(self, role: &str, text: &str) -> Rollout {
+    pub fn message(self, role: &str, text: &str) -> Rollout {
         self.record(
             "response_item",
             json!({"type": "message", "role": role, "content": [{"type": "text", "text": text}]}),
@@ -93,6 +93,11 @@ impl Rollout {
             false => self.screen(json!({"type": "agent_message", "message": text})),
         };
         shown.message("assistant", text).screen(count.clone()).screen(count)
+    }
+
+    pub fn usage_record(self, response: &str, input: u64, output: u64) -> Rollout {
+        let usage = json!({"input_tokens": input, "cached_input_tokens": 600, "output_tokens": output});
+        self.record("token_usage_record", json!({"response_id": response, "usage": usage}))
     }
 
     pub fn call(self, name: &str, arguments: Value, output: &str) -> Rollout {
