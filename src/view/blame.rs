@@ -19,7 +19,8 @@ enum Source<'r> {
     Turn(&'r str),
     /// The commit with this hash, and no logged edit.
     Commit(&'r str),
-    Uncommitted,
+    /// Neither a logged edit nor a known commit.
+    Unexplained,
 }
 
 pub fn text(response: &Masked<BlameResponse>, screen: &Screen) -> Text {
@@ -60,7 +61,7 @@ fn source_of<'r>(blamed: &'r BlamedLine, turn: Option<&'r Match>) -> Source<'r> 
     match (turn, &blamed.commit) {
         (Some(turn), _) if turn.file.is_some() => Source::Turn(turn.turn.as_str()),
         (_, Some(hash)) => Source::Commit(hash),
-        (_, None) => Source::Uncommitted,
+        (_, None) => Source::Unexplained,
     }
 }
 
@@ -78,7 +79,8 @@ fn heading(response: &BlameResponse, blamed: &BlamedLine, turn: Option<&Match>, 
         return fitted(start, Style::PERSON, &turn.request);
     }
     let Some(commit) = blamed.commit.as_ref().map(|hash| &response.commits[hash]) else {
-        return rule.with(Style::DIM, "no logged edit, and no commit");
+        let of_git = if response.is_history_known { "no commit" } else { "git cannot tell when it was written" };
+        return rule.with(Style::DIM, format!("no logged edit, and {of_git}"));
     };
     let mut start = rule.with(Style::DIM, Period::Day.key(screen.clock.day(commit.time)));
     if let Some(turn) = turn {

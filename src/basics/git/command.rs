@@ -28,6 +28,8 @@ pub enum GitError {
     NotRun(io::Error),
     /// git ran and failed. `complaint` is empty where its status alone means "no".
     Failed { complaint: String },
+    /// git needed an object that a partial clone has left on the server.
+    NotFetched,
     /// git succeeded, but printed something else than was asked for.
     Unreadable,
 }
@@ -38,6 +40,11 @@ impl fmt::Display for GitError {
             GitError::NotRun(cause) => write!(formatter, "could not run git: {cause}"),
             GitError::Failed { complaint } if complaint.is_empty() => write!(formatter, "git failed"),
             GitError::Failed { complaint } => write!(formatter, "git failed: {complaint}"),
+            GitError::NotFetched => write!(
+                formatter,
+                "this partial clone lacks some of its history, and cclog does not fetch. \
+                 `git fetch --refetch --no-filter` gets it"
+            ),
             GitError::Unreadable => write!(formatter, "git printed an answer that cclog cannot read"),
         }
     }
@@ -56,13 +63,13 @@ pub fn run(folder: &Path, arguments: &[&str]) -> Result<String, GitError> {
 
 /// As [`run`], for a command that reads a list. A list on the command line would be too long for Windows.
 pub fn run_with_input(folder: &Path, arguments: &[&str], input: &str) -> Result<String, GitError> {
-    let printed = succeeded(execute(folder, arguments, input)?)?;
+    let printed = succeeded(folder, execute(folder, arguments, input)?)?;
     Ok(String::from_utf8_lossy(&printed).into_owned())
 }
 
 /// As [`run`], for content that need not be UTF-8.
 pub fn run_for_bytes(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
-    succeeded(execute(folder, arguments, "")?)
+    succeeded(folder, execute(folder, arguments, "")?)
 }
 
 /// As [`run`], for a command that says "there is none" by exiting with 1 in silence.
@@ -71,7 +78,7 @@ pub fn look_up(folder: &Path, arguments: &[&str]) -> Result<Option<String>, GitE
     if output.status.code() == Some(1) && output.stderr.is_empty() {
         return Ok(None);
     }
-    Ok(Some(String::from_utf8_lossy(&succeeded(output)?).into_owned()))
+    Ok(Some(String::from_utf8_lossy(&succeeded(folder, output)?).into_owned()))
 }
 
 fn execute(folder: &Path, arguments: &[&str], input: &str) -> Result<Output, GitError> {
@@ -91,7 +98,9 @@ fn execute(folder: &Path, arguments: &[&str], input: &str) -> Result<Output, Git
 fn isolated_git(folder: &Path) -> Command {
     let mut command = Command::new("git");
     for (name, _) in std::env::vars_os() {
-        if name.to_string_lossy().to_ascii_uppercase().starts_with("GIT_") {
+        // A container gives its `safe.directory` through `GIT_CONFIG_*`. The fixed settings win over those too.
+        let upper = name.to_string_lossy().to_ascii_uppercase();
+        if upper.starts_with("GIT_") && !upper.starts_with("GIT_CONFIG_") {
             command.env_remove(name);
         }
     }
@@ -105,7 +114,7 @@ fn isolated_git(folder: &Path) -> Command {
     command
 }
 
-fn succeeded(output: Output) -> Result<Vec<u8>, GitError> {
+fn succeeded(folder: &Path, output: Output) -> Result<Vec<u8>, GitError> {
     if output.status.success() {
         return Ok(output.stdout);
     }
@@ -114,5 +123,15 @@ fn succeeded(output: Output) -> Result<Vec<u8>, GitError> {
     let mut complaints =
         stderr.lines().filter_map(|line| line.strip_prefix("fatal: ").or(line.strip_prefix("error: ")));
     let complaint = complaints.next().or(stderr.lines().next()).unwrap_or_default();
+    // git has many ways to say that an object is missing, and each gives its whole hash.
+    let names_an_object = stderr.split(|c: char| !c.is_ascii_hexdigit()).any(|word| word.len() >= 40);
+    if names_an_object && is_partial_clone(folder) {
+        return Err(GitError::NotFetched);
+    }
     Err(GitError::Failed { complaint: complaint.to_owned() })
+}
+
+fn is_partial_clone(folder: &Path) -> bool {
+    let question = ["config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"];
+    execute(folder, &question, "").is_ok_and(|output| output.status.success())
 }

@@ -33,6 +33,8 @@ pub struct BlameResponse {
     pub turns: BTreeMap<String, Match>,
     /// By the hashes that the lines give.
     pub commits: BTreeMap<String, CommitNote>,
+    /// It is false if git failed or the clone is shallow. A line that gives no commit may then still have one.
+    pub is_history_known: bool,
     #[serde(skip)]
     pub source: SourceLines,
 }
@@ -42,7 +44,7 @@ pub struct BlameResponse {
 pub struct BlamedLine {
     /// Its number, from 1.
     pub line: usize,
-    /// `None` if the line is not committed.
+    /// `None` if the line is not committed, or if git cannot tell.
     pub commit: Option<String>,
     /// `None` if no log explains the line, and so are the next two.
     pub session: Option<SessionName>,
@@ -54,7 +56,7 @@ pub struct BlamedLine {
 impl Maskable for BlameResponse {
     fn each_field(&mut self, visit: &mut dyn FnMut(Field)) {
         // The lines hold only numbers, hashes and ids.
-        let BlameResponse { lines: _, turns, commits, source } = self;
+        let BlameResponse { lines: _, turns, commits, is_history_known: _, source } = self;
         turns.values_mut().for_each(|turn| turn.each_field(visit));
         commits.values_mut().for_each(|commit| commit.each_field(visit));
         source.each_field(visit);
@@ -91,7 +93,13 @@ pub fn blame(store: &Store, run: &Run, request: &BlameRequest) -> Result<BlameRe
     add_sessions(&mut commits, &blamed);
     let turns =
         leads.into_par_iter().map(|(reference, lead)| (reference, lead.tell(store, &inquiry.dialogues))).collect();
-    Ok(BlameResponse { lines: blamed, turns, commits, source: lines.into_source_lines() })
+    Ok(BlameResponse {
+        lines: blamed,
+        turns,
+        commits,
+        is_history_known: found.is_history_known,
+        source: lines.into_source_lines(),
+    })
 }
 
 /// One edit wrote many lines. It is told once, for all that it wrote, and is strong if any of its lines is.

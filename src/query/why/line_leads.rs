@@ -27,6 +27,8 @@ pub struct LineLeads {
     pub versions: Vec<Vec<Version>>,
     /// `None` if the file is in no repository, or if git failed.
     pub tracked: Option<Tracked>,
+    /// Whether git has all the history. If not, a version with no commit may still be committed.
+    pub is_history_known: bool,
     /// How many edits were of other files with the same name.
     pub namesakes: usize,
 }
@@ -66,7 +68,7 @@ impl LineLeads {
                 version.commit.take_if(|commit| commit.parents.is_empty());
             }
         }
-        Ok(LineLeads { leads, versions, tracked, namesakes })
+        Ok(LineLeads { leads, versions, tracked, is_history_known: trouble.is_none(), namesakes })
     }
 }
 

@@ -64,6 +64,40 @@ fn a_shallow_clone_is_never_silent_or_strong() {
 }
 
 #[test]
+fn a_partial_clone_is_named_with_its_cure_and_no_line_of_it_passes_for_uncommitted() {
+    let shop = shop_with_two_tries();
+    shop.git(&["config", "uploadpack.allowFilter", "true"], NOW);
+    for filter in ["blob:none", "tree:0"] {
+        let clone = shop.sandbox.dir.join(filter.replace(':', "-"));
+        shop.git(&["clone", "-q", "--no-local", "--filter", filter, ".", arg(&clone)], NOW);
+        let ask = |args: &[&str]| run(shop.command(args).current_dir(&clone));
+        let blamed = ask(&["blame", "src/pay.py"]).says("cclog does not fetch").says("git fetch --refetch");
+        assert!(blamed.out.contains("git cannot tell") && !blamed.out.contains("no commit"), "{}", blamed.out);
+        assert_eq!(ask(&["blame", "src/pay.py", "--json"]).json()["is_history_known"], false);
+        ask(&["why", "HEAD"]).expect(2).says("cclog does not fetch");
+    }
+}
+
+/// Only root can give a folder away, so a stub plays a git that distrusts the folder unless the variables reach it.
+#[test]
+#[cfg(unix)]
+fn settings_in_variables_reach_git() {
+    let shop = shop_with_two_tries();
+    let stub = shop.sandbox.dir.join("bin/git");
+    let real = which::which("git").unwrap();
+    write(
+        &stub,
+        format!("#!/bin/sh\n'{0}' config safe.directory >/dev/null || exit 128\nexec '{0}' \"$@\"\n", real.display()),
+    );
+    std::fs::set_permissions(&stub, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let why = |variables: &[(&str, &str)]| {
+        run(shop.command(&["why", "HEAD"]).env("PATH", stub.parent().unwrap()).envs(variables.to_vec()))
+    };
+    why(&[]).expect(2);
+    why(&[("GIT_CONFIG_PARAMETERS", "'safe.directory=*'")]).expect(0);
+}
+
+#[test]
 fn a_file_that_was_never_committed_is_no_failure_of_git() {
     let shop = Shop::new();
     shop.session(1, &shop.repo, RETRY);
