@@ -94,7 +94,7 @@ pub fn holds_messages(agent: &'static dyn Agent, path: &Path) -> bool {
 
 impl Report {
     pub fn is_clean(&self) -> bool {
-        self.lines.damaged.is_empty() && self.drift.is_empty()
+        self.lines.damaged.count == 0 && self.drift.is_empty()
     }
 
     /// Why the input is not JSON Lines, if it has damage and no record.

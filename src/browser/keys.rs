@@ -6,6 +6,9 @@ use ratatui::layout::Position;
 use tui_input::backend::crossterm::EventHandler;
 use tui_input::{Input, InputRequest};
 
+/// A text field takes no more characters than this. Each one costs a pass over the field, and often a search.
+pub const LONGEST_FIELD: usize = 1000;
+
 /// One thing that the user did.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Gesture {
@@ -44,12 +47,14 @@ impl Gesture {
 
     /// Applies the gesture to a text field. It is true if the text changed.
     pub fn edit(self, input: &mut Input) -> bool {
+        let room = LONGEST_FIELD.saturating_sub(input.value().chars().count());
         let key = match self {
+            Gesture::Key(KeyCode::Char(_)) | Gesture::Paste(_) if room == 0 => return false,
             Gesture::Key(code) => KeyEvent::from(code),
             Gesture::Ctrl(letter) => KeyEvent::new(KeyCode::Char(letter), KeyModifiers::CONTROL),
             Gesture::Chord(key) => key,
             Gesture::Paste(pasted) => {
-                pasted.chars().for_each(|c| _ = input.handle(InputRequest::InsertChar(c)));
+                pasted.chars().take(room).for_each(|c| _ = input.handle(InputRequest::InsertChar(c)));
                 return true;
             }
             Gesture::Wheel(_) | Gesture::Click(_) => return false,

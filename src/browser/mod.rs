@@ -40,6 +40,8 @@ use worker::{Loader, Worker};
 /// How often to look for answers just after something happened, and otherwise. A key is seen at once.
 const BUSY_PAUSE: Duration = Duration::from_millis(4);
 const IDLE_PAUSE: Duration = Duration::from_millis(100);
+/// With no time at all, crossterm does not look at the terminal.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(1);
 const BUSY_FOR: Duration = Duration::from_millis(300);
 
 /// What the user asked of the browser.
@@ -107,7 +109,7 @@ fn interact(
         // Keys that have piled up are all taken before the next drawing.
         while !browser.is_leaving() && event::poll(pause)? {
             is_stale |= browser.handle(event::read()?);
-            pause = Duration::ZERO;
+            pause = SHORTEST_PAUSE;
         }
         for answer in answers.try_iter() {
             browser.receive(answer);

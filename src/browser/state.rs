@@ -11,7 +11,7 @@ use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::conversation::ConversationScreen;
 use super::help::HelpScreen;
-use super::keys::Gesture;
+use super::keys::{Gesture, LONGEST_FIELD};
 use super::list::ListScreen;
 use super::messages::{Answer, Effect, Remark, Request};
 use super::paint::{self, Painter};
@@ -105,7 +105,14 @@ impl Browser {
         while !self.is_waiting
             && let Some(gesture) = self.typed_ahead.pop_front()
         {
-            self.remark = None;
+            let is_too_long = matches!(&gesture, Gesture::Paste(pasted) if pasted.chars().count() > LONGEST_FIELD);
+            let limit = || {
+                Remark::Problem(format!(
+                    "a field takes only the first {} characters",
+                    text::grouped(LONGEST_FIELD as u64)
+                ))
+            };
+            self.remark = is_too_long.then(limit);
             let reaction = match (&mut self.help, self.conversations.last_mut()) {
                 (Some(help), _) => help.handle(&gesture),
                 (None, Some(conversation)) => conversation.handle(gesture),

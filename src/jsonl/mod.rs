@@ -4,6 +4,7 @@
 //! Nothing here knows what the records mean.
 
 mod chunks;
+mod damage;
 mod json;
 mod reader;
 mod recover;

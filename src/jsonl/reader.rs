@@ -3,6 +3,7 @@
 use std::io::{self, Read};
 
 use super::chunks::{Chunk, Chunks, LINE_LIMIT_MIB};
+use super::damage::DamagedLines;
 use super::json::mend_surrogates;
 use super::recover;
 use super::sieve::Sieve;
@@ -47,10 +48,10 @@ pub struct Position {
 /// What a read met besides whole records.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct LineReport {
-    /// The numbers of the lines that were not exactly one record.
-    pub damaged: Vec<u64>,
+    /// The lines that were not exactly one record.
+    pub damaged: DamagedLines,
     /// Those of them that held more than whole records, so that something may have been lost.
-    pub lossy: Vec<u64>,
+    pub lossy: DamagedLines,
     /// How many of those were over the length limit.
     pub oversized: u64,
     /// Whether the last line was cut off, as it is while the client writes it.
@@ -66,11 +67,8 @@ pub struct LineReport {
 impl LineReport {
     /// Adds the damage that another read of the same file met, counting none of it twice.
     pub fn include(&mut self, other: &LineReport) {
-        for (lines, more) in [(&mut self.damaged, &other.damaged), (&mut self.lossy, &other.lossy)] {
-            lines.extend(more);
-            lines.sort_unstable();
-            lines.dedup();
-        }
+        self.damaged.include(&other.damaged);
+        self.lossy.include(&other.lossy);
         self.oversized = self.oversized.max(other.oversized);
     }
 }
@@ -178,7 +176,7 @@ impl<'f> Reader<'_, 'f> {
         }
         self.note_damage(describe_damage(&line));
         if !recover::is_all_recovered(&line, &recovered) {
-            self.report.lossy.push(self.line_number());
+            self.report.lossy.add(self.line_number());
         }
         for record in recovered {
             if self.is_wanted() {
@@ -200,14 +198,14 @@ impl<'f> Reader<'_, 'f> {
 
     fn note_oversized(&mut self, bytes: u64) {
         self.note_damage("it has a line over the limit of 256 MiB");
-        self.report.lossy.push(self.line_number());
+        self.report.lossy.add(self.line_number());
         self.report.oversized += 1;
         self.report.end.offset += bytes;
         self.report.end.line_ends += 1;
     }
 
     fn note_damage(&mut self, description: &'static str) {
-        self.report.damaged.push(self.line_number());
+        self.report.damaged.add(self.line_number());
         self.report.first_damage.get_or_insert(description);
     }
 }

@@ -71,7 +71,7 @@ proptest! {
         let wide = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         let bytes: Vec<u8> = if utf16 { wide } else { text.into() };
         let (got, report) = sources(Trickle { bytes: &bytes, step }, 1 << 20);
-        prop_assert_eq!((got, report.damaged, report.unfinished), (records, vec![], false));
+        prop_assert_eq!((got, report.damaged.listed, report.unfinished), (records, vec![], false));
     }
 
     #[test]
@@ -79,7 +79,7 @@ proptest! {
         let (last, before) = records.split_last().unwrap();
         for cut in 1..last.len() {
             let (got, report) = events([(before.join("\n") + "\n").as_bytes(), &last.as_bytes()[..cut]].concat());
-            prop_assert_eq!((got.as_slice(), report.damaged, report.unfinished), (before, vec![], true), "cut at {}", cut);
+            prop_assert_eq!((got.as_slice(), report.damaged.listed, report.unfinished), (before, vec![], true), "cut at {}", cut);
         }
     }
 
@@ -90,7 +90,7 @@ proptest! {
             let stub = &stub[..cut];
             for (line, count) in [(vec![stub, whole], 1), (vec![whole, stub], 1), (vec![stub, b"\0\0", whole, whole], 2), (vec![stub], 0)] {
                 let (got, report) = events([line.concat(), b"\n".into()].concat());
-                prop_assert_eq!((got, report.damaged), (vec![records[1].clone(); count], vec![1]), "{}", String::from_utf8_lossy(&line.concat()));
+                prop_assert_eq!((got, report.damaged.listed), (vec![records[1].clone(); count], vec![1]), "{}", String::from_utf8_lossy(&line.concat()));
             }
         }
     }
@@ -100,7 +100,7 @@ proptest! {
         let mut lines: Vec<Vec<u8>> = records.iter().map(|record| record.clone().into()).collect();
         lines.insert(at, [b"#".as_slice(), &junk].concat());
         let (got, report) = events(lines.join(&b'\n'));
-        prop_assert_eq!((got, report.damaged[0]), (records, at as u64 + 1));
+        prop_assert_eq!((got, report.damaged.listed[0]), (records, at as u64 + 1));
     }
 
     #[test]
@@ -112,7 +112,7 @@ proptest! {
             let second = read(&whole.as_bytes()[first.end.offset as usize..], first.end, &mut collector).unwrap();
             prop_assert_eq!(&collector.records, &records);
             prop_assert_eq!(collector.lines, Vec::from_iter(1..=records.len() as u64));
-            prop_assert_eq!((first.damaged, second.damaged), (vec![], vec![]));
+            prop_assert_eq!((first.damaged.listed, second.damaged.listed), (vec![], vec![]));
         }
     }
 }
@@ -121,13 +121,13 @@ proptest! {
 fn a_line_over_the_limit_is_skipped_and_one_at_it_is_read() {
     let line = |length: usize| format!(r#"{{"type":"x","a":"{}"}}"#, "y".repeat(length - 19));
     let (got, report) = sources([line(100), line(101), line(50), line(5000)].join("\n").as_bytes(), 100);
-    assert_eq!((got, report.damaged, report.oversized), (vec![line(100), line(50)], vec![2, 4], 2));
+    assert_eq!((got, report.damaged.listed, report.oversized), (vec![line(100), line(50)], vec![2, 4], 2));
 }
 
 #[test]
 fn recovery_does_not_go_quadratic() {
     // Each of these would take hours, not fail, if a scan restarted at every brace.
     for piece in [r#"{"a":"#, "{", r#"{"a":{}"#, r#"{"\\"#, "{}", r#"{"a":[{}"#] {
-        assert_eq!(events(piece.repeat(100_000) + "\n").1.damaged, [1], "{piece}");
+        assert_eq!(events(piece.repeat(100_000) + "\n").1.damaged.listed, [1], "{piece}");
     }
 }

@@ -58,7 +58,7 @@ impl Census {
     /// Completes the census of one file, which `agent` wrote and which has `bytes`.
     pub(super) fn finish(&mut self, agent: &dyn Agent, report: &Report, bytes: u64) {
         self.bytes = bytes;
-        self.damaged = report.lines.damaged.len() as u64;
+        self.damaged = report.lines.damaged.count;
         self.unfinished = u64::from(report.lines.unfinished);
         for (name, counted) in &mut self.types {
             counted.meaning = agent.describe_type(name);

@@ -123,18 +123,18 @@ impl Run {
         let mut damaged = Vec::new();
         for (path, report) in reports.iter() {
             let lines = if lists_all_damage { &report.lines.damaged } else { &report.lines.lossy };
-            if !lines.is_empty() {
+            if lines.count > 0 {
                 damaged.push((path, lines));
             }
         }
         let place = match damaged.as_slice() {
             [] => return None,
             [(path, lines)] => {
-                format!("{} (first at line {})", path.file_name().unwrap_or_default().display(), lines[0])
+                format!("{} (first at line {})", path.file_name().unwrap_or_default().display(), lines.listed[0])
             }
             files => counted(files.len(), "file"),
         };
-        let lines: usize = damaged.iter().map(|(_, lines)| lines.len()).sum();
+        let lines: u64 = damaged.iter().map(|(_, lines)| lines.count).sum();
         let oversized = match reports.values().map(|report| report.lines.oversized).sum::<u64>() {
             0 => String::new(),
             count => format!(", {count} over the limit of {LINE_LIMIT_MIB} MiB"),

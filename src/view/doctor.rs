@@ -64,13 +64,13 @@ fn damage(response: &DoctorResponse) -> Check {
     let mut lines = Vec::new();
     for in_one_file in response.damaged.chunk_by(|a, b| a.reference.place.file == b.reference.place.file) {
         let first = &in_one_file[0];
-        let later = in_one_file.len() - 1;
+        let later = first.count_in_file - 1;
         let more = if later > 0 { format!(" and {}", counted(later, "later line")) } else { String::new() };
         lines.push(format!("{} (line {}{more})", first.reference, first.line));
     }
     Check {
         all_clear: "No damaged lines".into(),
-        finding: counted(response.damaged.len(), "damaged line"),
+        finding: counted(response.damaged_count, "damaged line"),
         lines,
         advice: "Whole records on them are still read. `cclog locate REF` names the file, should you want to mend it."
             .into(),

@@ -182,6 +182,16 @@ fn the_header_lists_each_pull_request_once() {
 }
 
 #[test]
+#[cfg(unix)]
+fn follow_ends_when_its_reader_does_though_the_log_is_silent() {
+    use std::io::{BufRead, BufReader};
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    let mut follower = sandbox.command(&["show", "0101", "-f"]).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    BufReader::new(follower.stdout.take().unwrap()).lines().map(Result::unwrap).find(|line| line.contains("九つ"));
+    assert!(follower.wait().unwrap().success());
+}
+
+#[test]
 fn follow_prints_each_message_once_through_half_lines_deletion_and_replacement() {
     use std::io::{BufRead, BufReader, Write};
     let log = Log::new(1).chat();

@@ -53,7 +53,8 @@ impl ConversationScreen {
 
     /// Gives `gesture` to `field`, which stays open unless the gesture ends it.
     pub(super) fn type_in(&mut self, mut field: OpenField, gesture: Gesture) -> Reaction {
-        let typed = field.input.value().trim().to_owned();
+        let earlier = field.input.value().to_owned();
+        let typed = earlier.trim();
         match (gesture, &mut field.purpose) {
             (Gesture::Key(KeyCode::Esc), Purpose::Search { before, .. }) => self.put_back(before),
             (Gesture::Key(KeyCode::Esc), Purpose::Export) => {}
@@ -65,6 +66,8 @@ impl ConversationScreen {
             (gesture, purpose) => {
                 if gesture.edit(&mut field.input)
                     && let Purpose::Search { before, has_match } = purpose
+                    // More letters cannot find what fewer did not, and a burst of keys must not search for each.
+                    && (*has_match || !field.input.value().starts_with(&earlier))
                 {
                     self.put_back(before);
                     *has_match = self.search_for(field.input.value());

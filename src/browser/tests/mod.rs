@@ -212,3 +212,11 @@ fn keys_work_as_windows_and_input_methods_send_them() {
         .shows("> ＣＯＯＫＩＥ redirect");
     assert_eq!(rig.press("⏎ｙ").copied, ["8a0a41c7:9"]);
 }
+
+#[test]
+fn a_field_takes_only_the_start_of_a_large_paste_and_says_so() {
+    let mut rig = Rig::new(80, 24);
+    let pasted = format!("{}quince{}", "x".repeat(994), " count the pears\n".repeat(12_000));
+    rig.send(Event::Paste(pasted)).shows("xquince").shows("only the first 1,000 characters");
+    rig.press("zz").shows("xquince").lacks("quincez");
+}

@@ -66,8 +66,18 @@ impl Terminal {
         io::stderr().is_terminal()
     }
 
-    /// Whether a write has shown that nobody reads stdout any more.
+    /// Whether nobody reads stdout any more. On Windows, only a write shows that.
     pub fn is_output_closed(&self) -> bool {
+        #[cfg(unix)]
+        {
+            use rustix::event::{PollFd, PollFlags, Timespec, poll};
+            let stdout = io::stdout();
+            let mut watched = [PollFd::new(&stdout, PollFlags::OUT)];
+            let is_answered = poll(&mut watched, Some(&Timespec::default())).is_ok();
+            if is_answered && watched[0].revents().intersects(PollFlags::ERR | PollFlags::HUP) {
+                return true;
+            }
+        }
         self.is_output_closed.get()
     }
 

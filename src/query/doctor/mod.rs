@@ -42,9 +42,16 @@ pub fn doctor(store: &Store, run: &Run, now: Time) -> Result<DoctorResponse> {
         add_counts(&mut response.unknown_types, findings.unknown_types);
         add_counts(&mut response.unknown_blocks, findings.unknown_blocks);
         add_counts(&mut drift, findings.report.drift);
-        for line in findings.report.lines.damaged {
+        let damaged = findings.report.lines.damaged;
+        response.damaged_count += damaged.count;
+        for line in damaged.listed {
             let path = file.path().to_string_lossy().into_owned();
-            response.damaged.push(DamagedLine { path, line, reference: Reference::to_line(store, file.key, line) });
+            response.damaged.push(DamagedLine {
+                path,
+                line,
+                reference: Reference::to_line(store, file.key, line),
+                count_in_file: damaged.count,
+            });
         }
         response.secrets.extend(new_secrets(store, file, findings.secrets, &mut known_secrets));
     }

@@ -11,7 +11,9 @@ use crate::query::{Reference, SessionName, maskable};
 /// All that is amiss in the logs.
 #[derive(Default, Serialize)]
 pub struct DoctorResponse {
+    /// Only the first ones of each file are listed.
     pub damaged: Vec<DamagedLine>,
+    pub damaged_count: u64,
     pub unknown_types: BTreeMap<String, u64>,
     pub unknown_blocks: BTreeMap<String, u64>,
     pub drift: Vec<DriftCount>,
@@ -27,7 +29,7 @@ pub struct DoctorResponse {
 
 // It quotes no conversation, so only its paths can need masking.
 maskable!(DoctorResponse { damaged, other_versions } except {
-    unknown_types, unknown_blocks, drift, expiring, secrets, files, events,
+    damaged_count, unknown_types, unknown_blocks, drift, expiring, secrets, files, events,
 });
 
 /// A line that was not exactly one record.
@@ -37,9 +39,12 @@ pub struct DamagedLine {
     pub line: u64,
     #[serde(skip)]
     pub reference: Reference,
+    /// How many damaged lines its file has in all.
+    #[serde(skip)]
+    pub count_in_file: u64,
 }
 
-maskable!(DamagedLine { path } except { line, reference });
+maskable!(DamagedLine { path } except { line, reference, count_in_file });
 
 /// How many records of one type, from one version of a client, lack one field.
 #[derive(Serialize)]
