@@ -14,7 +14,7 @@ pub use cursor::{Cursor, DriftSighting, Next, Report, holds_messages, peek};
 pub use recognise::{of_file, of_text};
 pub use traits::{
     Agent, Cleanup, Client, CopiedHistory, Decoder, FileContext, Format, FoundTranscript, Home, Layout, ModelKey,
-    Names, Retention, RootSource, UsualRoot, Worktree,
+    Names, RebuiltTranscript, Retention, RootSource, UsualRoot, Worktree,
 };
 pub use want::{ToolTraffic, Topic, Want};
 

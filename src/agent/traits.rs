@@ -28,6 +28,17 @@ pub trait Layout {
     /// Every transcript below `root`.
     fn transcripts(&self, root: &Path, problems: &Problems) -> Vec<FoundTranscript>;
 
+    /// The prompts that `root` still has of the sessions whose ids `is_known` denies. Only a client that deletes
+    /// transcripts has any.
+    fn rebuilt_transcripts(
+        &self,
+        _root: &Path,
+        _is_known: &dyn Fn(&str) -> bool,
+        _problems: &Problems,
+    ) -> Vec<RebuiltTranscript> {
+        Vec::new()
+    }
+
     /// The id of the session that the user means by naming `file`, which lies in no known root.
     fn session_id_of(&self, file: &Path) -> String;
 
@@ -211,6 +222,15 @@ pub struct FoundTranscript {
     pub title: Option<String>,
     /// The session or subagent whose history it starts with, in a copy that has lost its ids and its times.
     pub copied_from: Option<String>,
+}
+
+/// What stands in for a transcript that is gone: the session's prompts, as records of the agent's.
+#[derive(Debug)]
+pub struct RebuiltTranscript {
+    pub session: String,
+    /// The file that the prompts were taken from.
+    pub source: PathBuf,
+    pub text: String,
 }
 
 /// The repository that a worktree belongs to, as far as the worktree's path tells.

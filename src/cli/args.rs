@@ -56,7 +56,8 @@ impl RootArgs {
     /// These flags together with those that were given after the command.
     pub fn and(&self, later: Option<&RootArgs>) -> Result<RootRequest> {
         let agents = agent_choice(later.and_then(|later| later.agent.as_ref()).or(self.agent.as_ref()))?;
-        let mut request = RootRequest { roots: self.roots.clone(), home: self.home.clone(), agents };
+        let mut request =
+            RootRequest { roots: self.roots.clone(), home: self.home.clone(), agents, has_prompts_only: false };
         if let Some(later) = later {
             request.roots.extend(later.roots.clone());
             request.home = later.home.clone().or(request.home);

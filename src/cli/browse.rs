@@ -28,6 +28,10 @@ pub struct Browse {
 }
 
 impl Command for Browse {
+    fn knows_prompts_only(&self) -> bool {
+        true
+    }
+
     fn run(&self, app: &App) -> Result<Status> {
         let instead = "`cclog find WORD...` prints the same ranking, and `cclog sessions` the list";
         if app.is_json() {

@@ -27,6 +27,10 @@ pub struct Find {
 }
 
 impl Command for Find {
+    fn knows_prompts_only(&self) -> bool {
+        true
+    }
+
     fn run(&self, app: &App) -> Result<Status> {
         let selection = self.selection.parse(&app.clock)?;
         let request = FindRequest { words: self.words.join(" "), limit: self.limit as usize, selection };

@@ -44,6 +44,10 @@ impl Offer for Journal {
 }
 
 impl Command for Journal {
+    fn knows_prompts_only(&self) -> bool {
+        true
+    }
+
     fn output(&self, common: &CommonFlags) -> Result<Output> {
         self.output.resolve(common)
     }

@@ -68,6 +68,11 @@ trait Command {
     }
 
     fn run(&self, app: &App) -> Result<Status>;
+
+    /// Whether it takes in the sessions of which only the prompts are left. One that gives totals does not.
+    fn knows_prompts_only(&self) -> bool {
+        false
+    }
 }
 
 /// Search, read and explain the transcripts of Claude Code and Codex
@@ -215,7 +220,11 @@ impl Cli {
 
     fn run_command(&self, chosen: &Chosen, terminal: &Terminal, run: &Run) -> Result<Status> {
         let GlobalArgs { json, redact, utc, .. } = self.global;
-        let common = CommonFlags { json, redact, roots: self.roots.and(chosen.roots)? };
+        let common = CommonFlags {
+            json,
+            redact,
+            roots: self.roots.and(chosen.roots)?.with_prompts_only(chosen.command.knows_prompts_only()),
+        };
         let app = App::new(terminal, run, chosen.command.output(&common)?, common.roots, utc)?;
         chosen.command.run(&app)
     }

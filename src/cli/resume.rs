@@ -30,6 +30,10 @@ pub struct Resume {
 }
 
 impl Command for Resume {
+    fn knows_prompts_only(&self) -> bool {
+        true
+    }
+
     fn run(&self, app: &App) -> Result<Status> {
         if app.is_json() {
             bail!(

@@ -63,6 +63,10 @@ impl RoleArg {
 }
 
 impl Command for Search {
+    fn knows_prompts_only(&self) -> bool {
+        true
+    }
+
     fn run(&self, app: &App) -> Result<Status> {
         let request = SearchRequest {
             matcher: Matcher::new(&self.words, self.regex)?,

@@ -25,7 +25,7 @@ pub struct Sessions {
     /// What to sort by, greatest first
     #[arg(long, value_name = "KEY", default_value = "time", ignore_case = true)]
     sort: Sort,
-    /// Also list files that hold no conversation
+    /// Also list files that hold no conversation, and sessions of which only the prompts are left
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -54,6 +54,10 @@ impl Offer for Sessions {
 }
 
 impl Command for Sessions {
+    fn knows_prompts_only(&self) -> bool {
+        self.all
+    }
+
     fn output(&self, common: &CommonFlags) -> Result<Output> {
         self.output.resolve(common)
     }

@@ -20,6 +20,8 @@ pub enum Resumption {
     AfterCopying(CopyBack, Launch),
     /// Only the files of its subagents are left.
     MainTranscriptGone,
+    /// Only its prompts are left.
+    PromptsOnly,
 }
 
 /// A copy that puts a transcript where its client looks for it.
@@ -57,13 +59,16 @@ impl Maskable for Resumption {
                 copy.each_field(visit);
                 launch.each_field(visit);
             }
-            Resumption::MainTranscriptGone => {}
+            Resumption::MainTranscriptGone | Resumption::PromptsOnly => {}
         }
     }
 }
 
 /// `now` is the time by which a cleanup would go.
 pub fn resume(store: &Store, run: &Run, session: &Session, now: Time) -> Resumption {
+    if session.is_prompts_only() {
+        return Resumption::PromptsOnly;
+    }
     let Some(main) = session.main() else {
         return Resumption::MainTranscriptGone;
     };

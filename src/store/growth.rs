@@ -24,6 +24,8 @@ pub enum Change {
 #[derive(Default)]
 pub struct FileWatch {
     last: Option<Look>,
+    has_looked: bool,
+    has_seen_it: bool,
 }
 
 /// The result of one look.
@@ -36,10 +38,18 @@ struct Look {
 impl FileWatch {
     /// Looks at the file again. While nothing changes it is not opened, which is slow on Windows.
     pub fn look(&mut self, path: &Path) -> Change {
-        self.compare(path).unwrap_or_else(|_| {
-            self.last = None;
-            Change::Gone
-        })
+        let is_first_look = !std::mem::replace(&mut self.has_looked, true);
+        if let Ok(change) = self.compare(path) {
+            self.has_seen_it = true;
+            return change;
+        }
+        self.last = None;
+        // A rebuilt transcript is on no disk. It is read once, and never changes.
+        match (self.has_seen_it, is_first_look) {
+            (true, _) => Change::Gone,
+            (false, true) => Change::Replaced,
+            (false, false) => Change::Nothing,
+        }
     }
 
     fn compare(&mut self, path: &Path) -> io::Result<Change> {
@@ -74,5 +84,7 @@ mod tests {
         assert_eq!(watch.look(&path), Change::Nothing);
         std::fs::remove_file(&path).unwrap();
         assert_eq!(watch.look(&path), Change::Gone);
+        let mut of_no_file = FileWatch::default();
+        assert_eq!([of_no_file.look(&path), of_no_file.look(&path)], [Change::Replaced, Change::Nothing]);
     }
 }

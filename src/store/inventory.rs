@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::session::Remembered;
 use super::{DiskFile, FileKey, LogFile, Root, RootKey, Run, Session, SessionKey, reference};
-use crate::agent::{Agent, CopiedHistory, FoundTranscript, holds_messages};
+use crate::agent::{Agent, CopiedHistory, FoundTranscript, RebuiltTranscript, holds_messages};
 use crate::basics::error::{Error, Result};
 use crate::basics::{file, path};
 use crate::model::FastSet;
@@ -36,10 +36,11 @@ struct Copies {
     files: Vec<DiskFile>,
     title: Option<String>,
     copied_from: Option<String>,
+    rebuilt: Option<Box<RebuiltTranscript>>,
 }
 
 /// The sessions in `roots`, in order of id.
-pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
+pub fn sessions(run: &Run, roots: &[Root], with_prompts_only: bool) -> Vec<Session> {
     let mut by_id: BTreeMap<String, Gathered> = BTreeMap::new();
     // The ids of the sessions and subagents that have a transcript.
     let mut threads: FastSet<String> = FastSet::default();
@@ -57,6 +58,9 @@ pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
             copies.title = copies.title.take().or(found.title);
             copies.copied_from = found.copied_from;
         }
+    }
+    if with_prompts_only {
+        add_prompts_only(run, roots, &mut by_id);
     }
     let ids = by_id.iter().map(|(id, gathered)| (id.as_str(), gathered.agent.names().shortest_id));
     let short_ids = reference::short_ids(&Vec::from_iter(ids));
@@ -76,6 +80,7 @@ pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
                     Some(_) => CopiedHistory::OriginalIsGone,
                     None => CopiedHistory::None,
                 },
+                rebuilt: copies.rebuilt,
                 disk,
                 twins,
             });
@@ -83,6 +88,28 @@ pub fn sessions(run: &Run, roots: &[Root]) -> Vec<Session> {
         sessions.push(Session { key, agent: gathered.agent, id, short_id, files, remembered: Remembered::default() });
     }
     sessions
+}
+
+/// Gives a rebuilt transcript to each session whose prompts no transcript has, either its own or an import of it.
+fn add_prompts_only(run: &Run, roots: &[Root], by_id: &mut BTreeMap<String, Gathered>) {
+    let mut known: FastSet<String> = FastSet::default();
+    for (id, gathered) in by_id.iter() {
+        for (_, copies) in gathered.transcripts.iter().filter(|(name, _)| name.subagent.is_none()) {
+            known.insert(id.clone());
+            known.extend(copies.copied_from.clone());
+        }
+    }
+    for (index, root) in roots.iter().enumerate() {
+        for rebuilt in root.agent.rebuilt_transcripts(&root.path, &|id| known.contains(id), &run.problems) {
+            known.insert(rebuilt.session.clone());
+            let path = format!("{}#{}", rebuilt.source.display(), rebuilt.session).into();
+            let disk = DiskFile { path, root: Some(RootKey::new(index)), bytes: 0, modified: None };
+            let new = || Gathered { agent: root.agent, transcripts: BTreeMap::new() };
+            let session = by_id.entry(rebuilt.session.clone()).or_insert_with(new);
+            let copies = Copies { files: vec![disk], rebuilt: Some(Box::new(rebuilt)), ..Copies::default() };
+            session.transcripts.insert(TranscriptName { subagent: None, version: None }, copies);
+        }
+    }
 }
 
 /// The only session of a store: a named file with the subagents beside it. References to it go by its path.
@@ -98,6 +125,7 @@ pub fn lone_session(run: &Run, agent: &'static dyn Agent, named: &Path, is_in_a_
         version: None,
         title: None,
         copied: CopiedHistory::OriginalIsGone,
+        rebuilt: None,
         disk: main,
         twins: Vec::new(),
     }];
@@ -108,6 +136,7 @@ pub fn lone_session(run: &Run, agent: &'static dyn Agent, named: &Path, is_in_a_
             version: found.version,
             title: None,
             copied: CopiedHistory::None,
+            rebuilt: None,
             disk,
             twins: Vec::new(),
         });

@@ -53,7 +53,7 @@ impl Store {
     /// Finds the roots that `request` asks for, and lists their sessions.
     pub fn open(run: &Run, request: &RootRequest) -> Result<Store> {
         let roots = request.discover(run)?;
-        let sessions = inventory::sessions(run, &roots);
+        let sessions = inventory::sessions(run, &roots, request.has_prompts_only);
         log::debug!("found {} sessions", sessions.len());
         Ok(Store { roots, sessions })
     }
@@ -78,16 +78,17 @@ impl Store {
         Ok((store, Place { file, line: reference.line }))
     }
 
-    /// The usual store if that holds the session `id`. Naming another agent's session is as good as asking for that agent.
+    /// The usual store if that holds the session `id`. Only if it does not are other agents' logs and prompts-only
+    /// sessions looked at.
     fn open_with_id(run: &Run, request: &RootRequest, id: &str, among: &Selection) -> Result<(Store, FileKey)> {
         let open = |request: &RootRequest| {
             let store = Store::open(run, request)?;
             let file = store[store.session_named(run, id, among)?].first_file().key;
             Ok((store, file))
         };
-        let may_be_another_agents = matches!(request.agents, AgentChoice::Only(_)) && !reference::means_last(id);
-        match open(request) {
-            Err(Error { kind: ErrorKind::NotFound, .. }) if may_be_another_agents => {
+        let is_widest = matches!(request.agents, AgentChoice::All) && !request.has_prompts_only;
+        match open(&request.with_prompts_only(false)) {
+            Err(Error { kind: ErrorKind::NotFound, .. }) if !is_widest && !reference::means_last(id) => {
                 open(&request.with_agents(AgentChoice::All))
             }
             opened => opened,
@@ -99,7 +100,8 @@ impl Store {
         let agent = agent::of_file(named)
             .map_err(|error| Error::system(format!("could not read {}", named.display()), error))?;
         // What is wrong with other logs is no concern of someone who named a file.
-        if let Ok(usual) = Store::open(&Run::default(), &request.with_agents(AgentChoice::Only(agent)))
+        if let Ok(usual) =
+            Store::open(&Run::default(), &request.with_agents(AgentChoice::Only(agent)).with_prompts_only(false))
             && let Some(file) = usual.file_at(named)
         {
             return Ok((usual, file));

@@ -53,7 +53,12 @@ impl Store {
         mut visit: impl FnMut(&dyn Event) -> Next<'w>,
     ) -> Report {
         let path = file.path();
-        let read = open_text(run, path, cursor.offset()).and_then(|rest| cursor.read(rest, &mut visit));
+        let read = match &file.rebuilt {
+            Some(rebuilt) => {
+                cursor.read(rebuilt.text.as_bytes().get(cursor.offset() as usize..).unwrap_or_default(), &mut visit)
+            }
+            None => open_text(run, path, cursor.offset()).and_then(|rest| cursor.read(rest, &mut visit)),
+        };
         match read {
             Ok(report) => {
                 let lines = &report.lines;

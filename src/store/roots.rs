@@ -44,6 +44,8 @@ pub struct RootRequest {
     /// With `--home`, this stands for the home folder, and the variables are ignored.
     pub home: Option<PathBuf>,
     pub agents: AgentChoice,
+    /// Whether the store also has the sessions of which only the prompts are left. Finding them costs a read.
+    pub has_prompts_only: bool,
 }
 
 /// Whose logs are read.
@@ -85,6 +87,10 @@ impl RootRequest {
 
     pub fn with_agents(&self, agents: AgentChoice) -> RootRequest {
         RootRequest { agents, ..self.clone() }
+    }
+
+    pub fn with_prompts_only(&self, has_prompts_only: bool) -> RootRequest {
+        RootRequest { has_prompts_only, ..self.clone() }
     }
 
     /// Whether the environment's variables have a say in where to look.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::span::End;
-use crate::agent::{Agent, CopiedHistory};
+use crate::agent::{Agent, CopiedHistory, RebuiltTranscript};
 use crate::basics::time::Time;
 use crate::model::Heading;
 
@@ -89,6 +89,8 @@ pub struct LogFile {
     /// A title for the session that the client keeps outside the transcript.
     pub(super) title: Option<String>,
     pub(super) copied: CopiedHistory,
+    /// It is set for the transcript of a prompts-only session, which is on no disk. Its path is then only a name.
+    pub(super) rebuilt: Option<Box<RebuiltTranscript>>,
     /// The copy that is read.
     pub disk: DiskFile,
     /// The other copies, which are not read.
@@ -121,6 +123,11 @@ impl Session {
         self.files.iter().find(|file| file.subagent.as_deref() == Some(id))
     }
 
+    /// Whether its transcript is gone, and only its prompts are known. Such a session is in no total.
+    pub fn is_prompts_only(&self) -> bool {
+        self.first_file().rebuilt.is_some()
+    }
+
     pub fn bytes(&self) -> u64 {
         self.files.iter().map(|file| file.disk.bytes).sum()
     }
@@ -134,6 +141,11 @@ impl LogFile {
 
     pub fn path(&self) -> &Path {
         &self.disk.path
+    }
+
+    /// The file that its words come from.
+    pub fn source(&self) -> &Path {
+        self.rebuilt.as_ref().map_or(self.path(), |rebuilt| &rebuilt.source)
     }
 
     /// The copy that is read, and then the others.

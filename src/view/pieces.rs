@@ -37,13 +37,14 @@ impl Tags {
     }
 
     /// The tags of one session, with a space after each.
-    pub fn of(self, agent: &str) -> String {
-        if self.names_agents { format!("[{agent}] ") } else { String::new() }
+    pub fn of(self, agent: &str, is_prompts_only: bool) -> String {
+        let tags = [self.names_agents.then_some(agent), is_prompts_only.then_some("prompts only")];
+        tags.into_iter().flatten().map(|tag| format!("[{tag}] ")).collect()
     }
 
     /// A session's tags and title, in at most `room` columns.
-    pub fn title(self, agent: &str, words: Option<&str>, room: usize) -> Line {
-        let tags = Line::new(Style::DIM, self.of(agent));
+    pub fn title(self, agent: &str, is_prompts_only: bool, words: Option<&str>, room: usize) -> Line {
+        let tags = Line::new(Style::DIM, self.of(agent, is_prompts_only));
         let room = room.saturating_sub(tags.width());
         tags.followed_by(title(words, room))
     }

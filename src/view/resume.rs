@@ -20,6 +20,9 @@ pub(super) fn advice(resumption: &Resumption) -> Text {
             commands.push(Shell::HOST.launch(launch));
             (situation(copy), commands)
         }
+        Resumption::PromptsOnly => {
+            ("Only the prompts of this session are left, so it cannot be resumed.".to_owned(), Vec::new())
+        }
         Resumption::MainTranscriptGone => {
             ("The main transcript is gone, so this session cannot be resumed.".to_owned(), Vec::new())
         }

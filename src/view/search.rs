@@ -45,7 +45,7 @@ fn by_session(hits: &[Hit]) -> Vec<Vec<&Hit>> {
 
 fn session(hits: &[&Hit], tags: Tags, shows_roles: bool, matcher: &Matcher, screen: &Screen) -> Text {
     let first = hits[0];
-    let mut text = Text::from(tags.title(first.agent, first.title.as_deref(), screen.room(0)));
+    let mut text = Text::from(tags.title(first.agent, first.prompts_only, first.title.as_deref(), screen.room(0)));
     text.push(pieces::when_and_where(first.time, first.project.as_deref(), first.branch.as_deref(), screen));
     let reference_width = hits.iter().map(|hit| hit.reference.as_str().len()).max().unwrap_or(0);
     for hit in hits {

@@ -12,9 +12,21 @@ use crate::query::Masked;
 use crate::query::sessions::{SessionRow, SessionsResponse};
 
 /// Scripts rely on this order, so a new column goes last.
-const CSV_COLUMNS: [&str; 13] = [
-    "id", "root", "path", "project", "branch", "title", "started", "ended", "bytes", "events", "prompts", "short_id",
+const CSV_COLUMNS: [&str; 14] = [
+    "id",
+    "root",
+    "path",
+    "project",
+    "branch",
+    "title",
+    "started",
+    "ended",
+    "bytes",
+    "events",
+    "prompts",
+    "short_id",
     "agent",
+    "prompts_only",
 ];
 /// A screen with fewer columns than this gets a leaner table.
 const WIDE_SCREEN: usize = 100;
@@ -129,7 +141,7 @@ impl Layout {
     }
 
     fn caption(&self, row: &SessionRow, screen: &Screen) -> String {
-        let title = self.tags.of(row.agent) + or_dash(&row.title);
+        let title = self.tags.of(row.agent, row.prompts_only) + or_dash(&row.title);
         match &row.branch {
             Some(branch) if !self.has_branch_column => {
                 let branch = format!("  [{}]", text::head(branch, screen.room(0) / 4));

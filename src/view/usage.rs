@@ -56,7 +56,7 @@ fn table(response: &UsageResponse, screen: &Screen) -> Text {
         let sessions = response.rows.iter().filter_map(|row| row.session.as_ref());
         let tags = Tags::for_list(sessions.clone().map(|session| session.agent));
         let captions =
-            sessions.map(|session| tags.title(session.agent, session.title.as_deref(), usize::MAX).to_string());
+            sessions.map(|session| tags.title(session.agent, false, session.title.as_deref(), usize::MAX).to_string());
         return table.with_captions("Title", captions).render(screen.width);
     }
     table.with_bars(response.rows.iter().map(|row| row.total.cost_usd)).render(screen.width)

@@ -11,6 +11,7 @@ mod find;
 mod fixtures;
 mod journal;
 mod layers;
+mod prompts_only;
 mod reading;
 mod repository;
 mod resume;

@@ -2,7 +2,7 @@
 //!
 //! | To change | Look in |
 //! |---|---|
-//! | Where the logs are | `roots`, `layout`, `file_kind` |
+//! | Where the logs are | `roots`, `layout`, `file_kind`, `history` |
 //! | Which fields are read, and which types are known | `record`, `kinds`, `drift` |
 //! | Who said what | `author`, `parts`, `wrapping`, `tool`, `queue`, and `prefilter` beside them |
 //! | Edits and tokens | `edit`, `reply`, `prices.json` |
@@ -15,6 +15,7 @@ mod drift;
 mod edit;
 mod event;
 mod file_kind;
+mod history;
 mod kinds;
 mod layout;
 mod parts;
@@ -28,7 +29,7 @@ mod wrapping;
 
 use std::path::{Path, PathBuf};
 
-use super::{Agent, Decoder, FileContext, Format, FoundTranscript, Home, Layout, UsualRoot, Want};
+use super::{Agent, Decoder, FileContext, Format, FoundTranscript, Home, Layout, RebuiltTranscript, UsualRoot, Want};
 use crate::basics::problems::Problems;
 use crate::jsonl::{Json, Prefilter};
 use crate::model::Event;
@@ -57,6 +58,15 @@ impl Layout for Claude {
 
     fn transcripts(&self, root: &Path, problems: &Problems) -> Vec<FoundTranscript> {
         layout::transcripts(root, problems)
+    }
+
+    fn rebuilt_transcripts(
+        &self,
+        root: &Path,
+        is_known: &dyn Fn(&str) -> bool,
+        problems: &Problems,
+    ) -> Vec<RebuiltTranscript> {
+        history::rebuilt(root, is_known, problems)
     }
 
     fn session_id_of(&self, file: &Path) -> String {

@@ -54,6 +54,10 @@ impl Offer for Show {
 }
 
 impl Command for Show {
+    fn knows_prompts_only(&self) -> bool {
+        true
+    }
+
     fn output(&self, common: &CommonFlags) -> Result<Output> {
         self.output.resolve(common)
     }

@@ -30,6 +30,7 @@ maskable!(Correction { taken_as } except { typed });
 pub struct FoundSession {
     pub id: SessionName,
     pub agent: &'static str,
+    pub prompts_only: bool,
     pub title: Option<String>,
     pub project: Option<String>,
     /// The folder of the repository that the project belongs to.
@@ -46,7 +47,7 @@ pub struct FoundSession {
     pub assistant: &'static str,
 }
 
-maskable!(FoundSession { id, title, project, repository, branch, best } except { agent, ended, score, missing, assistant });
+maskable!(FoundSession { id, title, project, repository, branch, best } except { agent, prompts_only, ended, score, missing, assistant });
 
 /// A piece of one passage.
 #[derive(Serialize)]

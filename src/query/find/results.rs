@@ -92,6 +92,7 @@ impl Results {
         FoundSession {
             id: SessionName::of(session),
             agent: session.agent.names().id,
+            prompts_only: session.is_prompts_only(),
             title: card.heading.title.clone(),
             project: card.heading.project.clone(),
             repository: card.repository.clone(),

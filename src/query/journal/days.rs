@@ -52,7 +52,7 @@ impl<'s> Days<'s> {
             let mut projects = Vec::new();
             for (repository, builders) in by_repository {
                 let mut sum = Sum::default();
-                builders.iter().for_each(|builder| sum.include(&builder.sum));
+                builders.iter().filter(|builder| builder.is_in_totals()).for_each(|builder| sum.include(&builder.sum));
                 let mut sessions: Vec<_> = builders.into_iter().map(|builder| builder.finish(&self.clock)).collect();
                 sessions.sort_by_key(|session| session.started);
                 projects.push(RepositoryDay {

@@ -85,6 +85,7 @@ maskable!(RepositoryDay { project, sessions } except { figures });
 pub struct SessionDay {
     pub id: SessionName,
     pub agent: &'static str,
+    pub prompts_only: bool,
     /// It points to the day's first request.
     #[serde(rename = "ref")]
     pub reference: Reference,
@@ -111,7 +112,7 @@ pub struct SessionDay {
 }
 
 maskable!(SessionDay { id, reference, title, branch, requests, files, commits, pull_requests } except {
-    agent, started, active_seconds, prompts, cost_usd, is_lower_bound, is_unattended, is_continued,
+    agent, prompts_only, started, active_seconds, prompts, cost_usd, is_lower_bound, is_unattended, is_continued,
 });
 
 /// Something that was asked for in words of its own, which a go-ahead is not.

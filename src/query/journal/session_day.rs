@@ -63,6 +63,10 @@ impl<'s> SessionDayBuilder<'s> {
         }
     }
 
+    pub fn is_in_totals(&self) -> bool {
+        !self.session.is_prompts_only()
+    }
+
     /// Notes that the session was at work at `time`.
     pub fn note(&mut self, time: Time) {
         self.started = self.started.min(time);
@@ -125,6 +129,7 @@ impl<'s> SessionDayBuilder<'s> {
         SessionDay {
             id: SessionName::of(self.session),
             agent: self.session.agent.names().id,
+            prompts_only: self.session.is_prompts_only(),
             reference: first_request.or(self.first_happening).unwrap_or_else(|| Reference::to_session(self.session)),
             title: self.about.heading.title.clone(),
             branch: self.branch.map(|(_, name)| name.to_string()),

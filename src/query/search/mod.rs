@@ -66,9 +66,10 @@ pub struct Hit {
     pub title: Option<String>,
     pub snippet: Excerpt,
     pub agent: &'static str,
+    pub prompts_only: bool,
 }
 
-maskable!(Hit { session, reference, project, branch, title, snippet } except { role, time, agent });
+maskable!(Hit { session, reference, project, branch, title, snippet } except { role, time, agent, prompts_only });
 
 /// One search of one store.
 struct Search<'a> {
@@ -141,6 +142,7 @@ impl Search<'_> {
         let heading = self.store.heading(self.run, session);
         Hit {
             agent: session.agent.names().id,
+            prompts_only: session.is_prompts_only(),
             session: SessionName::of(session),
             reference: match finding.role {
                 Some(_) => Reference::to_line(self.store, finding.file, finding.line),

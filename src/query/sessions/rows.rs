@@ -32,9 +32,10 @@ pub struct SessionRow {
     pub prompts: u64,
     pub short_id: Reference,
     pub agent: &'static str,
+    pub prompts_only: bool,
 }
 
-maskable!(SessionRow { id, root, path, project, branch, title, short_id } except { started, ended, bytes, events, prompts, agent });
+maskable!(SessionRow { id, root, path, project, branch, title, short_id } except { started, ended, bytes, events, prompts, agent, prompts_only });
 
 /// What a read of all of a session's files gives.
 #[derive(Default)]
@@ -83,7 +84,7 @@ fn row(store: &Store, session: &Session, reading: Reading, prompts: u64) -> Sess
     SessionRow {
         id: SessionName::of(session),
         root: store.root_of(file).map(|root| root.path.display().to_string()),
-        path: file.path.display().to_string(),
+        path: session.first_file().source().display().to_string(),
         project,
         branch,
         title,
@@ -94,6 +95,7 @@ fn row(store: &Store, session: &Session, reading: Reading, prompts: u64) -> Sess
         prompts,
         short_id: Reference::to_session(session),
         agent: session.agent.names().id,
+        prompts_only: session.is_prompts_only(),
     }
 }
 

@@ -18,6 +18,7 @@ use crate::store::{LogFile, Run, Session, Store};
 pub struct Header {
     pub session: SessionName,
     pub agent: &'static Names,
+    pub prompts_only: bool,
     pub subagent: Option<String>,
     pub title: Option<String>,
     pub project: Option<String>,
@@ -28,7 +29,7 @@ pub struct Header {
     pub outcomes: Option<Outcomes>,
 }
 
-maskable!(Header { session, subagent, title, project, branch, outcomes } except { agent, started, ended });
+maskable!(Header { session, subagent, title, project, branch, outcomes } except { agent, prompts_only, started, ended });
 
 /// How much a conversation holds, and what came of it.
 #[derive(Clone)]
@@ -60,6 +61,7 @@ impl Header {
         Header {
             session: SessionName::of(session),
             agent: session.agent.names(),
+            prompts_only: session.is_prompts_only(),
             subagent: file.subagent.clone(),
             title: facts.title(),
             project: facts.project.clone(),

@@ -38,7 +38,7 @@ pub fn row(response: &Masked<FindResponse>, index: usize, shape: RowShape, is_ch
     let project = text::one_line(found.repository.as_deref().map_or("-", path::last_name));
     let tags = pieces::Tags::for_list(response.sessions.iter().map(|found| found.agent));
     let title = |room: usize| {
-        let words = tags.title(found.agent, found.title.as_deref(), room).to_string();
+        let words = tags.title(found.agent, found.prompts_only, found.title.as_deref(), room).to_string();
         marked(Line::new(if is_chosen { Style::BOLD } else { Style::PLAIN }, words), &response.highlighter)
     };
     let when = screen.clock.minute(found.ended);

@@ -40,7 +40,10 @@ pub fn corrections(response: &Masked<FindResponse>) -> Option<String> {
 }
 
 fn session(found: &FoundSession, tags: Tags, highlighter: &Highlighter, screen: &Screen) -> Text {
-    let mut text = Text::from(marked(tags.title(found.agent, found.title.as_deref(), screen.room(0)), highlighter));
+    let mut text = Text::from(marked(
+        tags.title(found.agent, found.prompts_only, found.title.as_deref(), screen.room(0)),
+        highlighter,
+    ));
     text.push(pieces::when_and_where(found.ended, found.repository.as_deref(), found.branch.as_deref(), screen));
     let label = Line::default().with_field(Style::ID, found.best.reference.as_str()).with(Style::PLAIN, "  ");
     let words = Line::new(Style::DIM, format!("{}: ", source(&found.best, found)))

@@ -75,7 +75,8 @@ fn project_name(project: Option<&str>, response: &JournalResponse) -> String {
 }
 
 fn item(session: &SessionDay, tags: Tags, limits: Limits) -> String {
-    let title = escaped(&tags.title(session.agent, session.title.as_deref(), usize::MAX).to_string());
+    let title =
+        escaped(&tags.title(session.agent, session.prompts_only, session.title.as_deref(), usize::MAX).to_string());
     let continued = if session.is_continued { "continued, " } else { "" };
     let active = escaped(&units::duration(session.active_seconds));
     let branch = digest::telling_branch(session).map(|name| format!(" on {}", inline_code(name))).unwrap_or_default();

@@ -93,7 +93,7 @@ fn strip(minutes_by_hour: &[u32; 24]) -> Line {
 
 fn title_in(session: &SessionDay, tags: Tags, room: usize) -> Line {
     let continued = if session.is_continued { " (continued)" } else { "" };
-    tags.title(session.agent, session.title.as_deref(), room.saturating_sub(continued.len()))
+    tags.title(session.agent, session.prompts_only, session.title.as_deref(), room.saturating_sub(continued.len()))
         .with(Style::DIM, continued)
 }
 

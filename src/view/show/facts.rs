@@ -22,6 +22,7 @@ pub fn of(header: &Header, clock: &Clock) -> Vec<Fact> {
     });
     let mut facts = vec![
         fact("Session", [&header.session.id]),
+        fact("Note", header.prompts_only.then_some("Prompts only: the transcript is gone")),
         fact("Subagent", &header.subagent),
         fact("Project", &header.project),
         fact("Branch", &header.branch),
