@@ -15,6 +15,8 @@ pub mod model;
 
 pub mod jsonl;
 
+pub mod secrets;
+
 pub mod basics;
 
 #[cfg(test)]

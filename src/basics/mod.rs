@@ -6,7 +6,6 @@ pub mod file;
 pub mod git;
 pub mod path;
 pub mod problems;
-pub mod secrets;
 pub mod shell;
 pub mod spelling;
 pub mod text;

@@ -4,9 +4,9 @@ use std::cell::RefCell;
 
 use anyhow::{Result, ensure};
 use cclog::basics::path;
-use cclog::basics::secrets::Tally;
 use cclog::basics::time::Clock;
 use cclog::query::{self, Maskable, Masked};
+use cclog::secrets::Tally;
 use cclog::store::{Place, RootRequest, Run, Store};
 use cclog::view::{Screen, Text, data};
 use serde::Serialize;

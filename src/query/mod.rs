@@ -20,15 +20,10 @@ pub mod why;
 
 mod active_time;
 mod cleanup_forecast;
-mod excerpt;
 mod mask;
-mod maskable;
 mod names;
-mod secrets;
 mod work;
 
-pub use excerpt::Excerpt;
-pub use mask::{Masked, Masking, mask};
-pub(crate) use maskable::maskable;
-pub use maskable::{Field, Maskable};
+pub(crate) use mask::maskable;
+pub use mask::{Excerpt, Field, Maskable, Masked, Masking, mask};
 pub use names::{Reference, SessionName};

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{Line, Screen, Style, Text};
-use crate::basics::secrets;
 use crate::basics::text::{counted, grouped};
 use crate::model::UNTYPED;
 use crate::query::Masked;
 use crate::query::doctor::{DoctorResponse, SecretPlace, WARNING_DAYS};
+use crate::secrets;
 
 const LINES_PER_CHECK: usize = 10;
 const INDENT: usize = 3;

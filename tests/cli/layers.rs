@@ -6,8 +6,17 @@ use walkdir::WalkDir;
 use crate::support::project_folder;
 
 /// From the top down. The folders of one row may use each other.
-const LAYERS: [&[&str]; 8] =
-    [&["cli", "browser"], &["view"], &["query"], &["store"], &["agent"], &["model"], &["jsonl"], &["basics"]];
+const LAYERS: [&[&str]; 9] = [
+    &["cli", "browser"],
+    &["view"],
+    &["query"],
+    &["store"],
+    &["agent"],
+    &["model"],
+    &["jsonl"],
+    &["secrets"],
+    &["basics"],
+];
 
 fn depth(folder: &str) -> Option<usize> {
     LAYERS.iter().position(|layer| layer.contains(&folder))

@@ -3,13 +3,13 @@
 
 #![no_main]
 
-use cclog::basics::secrets::{Known, Masker, Origin, find_secrets_from};
 use cclog::jsonl::strings::stretches;
+use cclog::secrets::{Known, Masker, Origin, find_secrets_from};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut known = Known::default();
     known.learn_path(text);
-    for origin in [Origin::of(text), Origin::Secret, Origin::PasswordTable] {
+    for origin in [Origin::of_command(text), Origin::Secret, Origin::PasswordTable] {
         let secrets = find_secrets_from(text, origin);
         for secret in &secrets {
             assert!(!secret.value.is_empty());

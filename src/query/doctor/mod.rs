@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use expiry::WARNING_DAYS;
 pub use response::{DamagedLine, DoctorResponse, DriftCount, ExpiringSession, OtherVersion, SecretPlace};
 
-use super::secrets::{SecretSearch, SecretSighting};
+use super::mask::{SecretSearch, SecretSighting};
 use super::{Reference, SessionName};
 use crate::agent::{DriftSighting, Next, Report};
 use crate::basics::error::Result;
