@@ -4,6 +4,7 @@ pub mod compressed;
 pub mod error;
 pub mod file;
 pub mod git;
+pub mod markdown;
 pub mod path;
 pub mod problems;
 pub mod shell;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use unicode_truncate::UnicodeTruncateStr;
 
 use super::catalogue::{Card, Catalogue};
-use super::ranker::{self, Document, PassageKind, Ranked, Ranking, Spotlight};
+use super::ranker::{self, Document, PassageKind, Ranked, Ranking};
 use super::response::{FindResponse, FoundSession, Preview, Quotation};
 use crate::basics::path::PathKey;
+use crate::basics::{markdown, words};
 use crate::query::{Excerpt, Reference, SessionName};
 use crate::store::{SessionKey, Store};
 
@@ -80,8 +81,8 @@ impl Results {
     fn found(&self, store: &Store, ranked: &Ranked) -> FoundSession {
         let card = self.card(ranked);
         let session = &store[card.session];
-        let best = match self.ranking.spotlights(ranked, self.document(ranked), 1).first() {
-            Some(spotlight) => self.quote(store, ranked, spotlight),
+        let best = match self.ranking.best_passages(ranked, self.document(ranked), 1).first() {
+            Some(&passage) => self.quote(store, ranked, passage),
             None => Quotation {
                 reference: Reference::to_session(session),
                 kind: PassageKind::Title,
@@ -107,8 +108,8 @@ impl Results {
 
     fn preview(&self, store: &Store, ranked: &Ranked) -> Preview {
         let document = self.document(ranked);
-        let spotlights = if self.has_words {
-            self.ranking.spotlights(ranked, document, QUOTATIONS_IN_A_PREVIEW)
+        let passages = if self.has_words {
+            self.ranking.best_passages(ranked, document, QUOTATIONS_IN_A_PREVIEW)
         } else {
             beginning_and_end(document)
         };
@@ -118,17 +119,19 @@ impl Results {
         };
         Preview {
             session: self.found(store, ranked),
-            quotations: spotlights.iter().map(|spotlight| self.quote(store, ranked, spotlight)).collect(),
+            quotations: passages.into_iter().map(|passage| self.quote(store, ranked, passage)).collect(),
             files: all_of(PassageKind::Path),
             commits: all_of(PassageKind::Commit),
             pull_requests: all_of(PassageKind::PullRequest),
         }
     }
 
-    fn quote(&self, store: &Store, ranked: &Ranked, spotlight: &Spotlight) -> Quotation {
+    fn quote(&self, store: &Store, ranked: &Ranked, index: usize) -> Quotation {
         let card = self.card(ranked);
-        let passage = &self.document(ranked).passages[spotlight.passage];
-        let origin = card.origins.get(spotlight.passage);
+        let passage = &self.document(ranked).passages[index];
+        let origin = card.origins.get(index);
+        let is_markdown = matches!(passage.kind, PassageKind::Reply | PassageKind::Report | PassageKind::Plan);
+        let text = if is_markdown { markdown::plain(passage.text()) } else { passage.text().to_owned() };
         Quotation {
             reference: match origin {
                 Some(origin) => Reference::to_line(store, origin.file, origin.line),
@@ -136,29 +139,35 @@ impl Results {
             },
             kind: passage.kind,
             time: origin.and_then(|origin| origin.time),
-            snippet: Excerpt::new(passage.text(), snippet_window(passage.text(), spotlight.focus.start)),
+            snippet: Excerpt::new(&text, snippet_window(&text, self.ranking.highlighter.focus(&text))),
         }
     }
 }
 
 /// The opening request, the last prompt and the last reply.
-fn beginning_and_end(document: &Document) -> Vec<Spotlight> {
+fn beginning_and_end(document: &Document) -> Vec<usize> {
     let last = |kind: PassageKind| document.passages.iter().rposition(|passage| passage.kind == kind);
     let first_prompt = document.passages.iter().position(|passage| passage.kind == PassageKind::Prompt);
     let chosen = [document.opening.or(first_prompt), last(PassageKind::Prompt), last(PassageKind::Reply)];
     let mut passages: Vec<usize> = chosen.into_iter().flatten().collect();
     passages.sort_unstable();
     passages.dedup();
-    passages.into_iter().map(|passage| Spotlight { passage, focus: 0..0 }).collect()
+    passages
 }
 
 /// The part of `text` to quote for the words at `focus`. It starts with a sentence if one begins
 /// shortly before them, and otherwise with a whole word.
 fn snippet_window(text: &str, focus: usize) -> Range<usize> {
     let lead = text[..focus].unicode_truncate_start(LEAD_COLUMNS).0;
-    let after_first = |ending: &&str| lead.find(*ending).map(|at| at + ending.len());
-    let sentence_start = ["\n", ". ", "? ", "! ", "。", "？", "！"].iter().filter_map(after_first).min();
-    let skipped = if lead.len() == focus { 0 } else { sentence_start.or_else(|| after_first(&" ")).unwrap_or(0) };
+    // The first character at `focus` tells whether a sentence begins just there.
+    let mut after = text[focus..].chars();
+    after.next();
+    let sentence_start = words::sentences(&text[focus - lead.len()..text.len() - after.as_str().len()])
+        .first()
+        .map(|first| first.len())
+        .filter(|&end| end <= lead.len());
+    let word_start = lead.find(' ').map(|space| space + 1);
+    let skipped = if lead.len() == focus { 0 } else { sentence_start.or(word_start).unwrap_or(0) };
     let start = focus - lead.len() + skipped;
     start..start + text[start..].unicode_truncate(SNIPPET_COLUMNS).0.len()
 }

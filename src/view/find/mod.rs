@@ -2,10 +2,6 @@
 
 pub mod browsing;
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::pieces::Tags;
 use super::{Line, Screen, Style, Text, pieces};
 use crate::basics::text::{self, counted};
@@ -71,14 +67,8 @@ fn source(quotation: &Quotation, found: &FoundSession) -> &'static str {
     }
 }
 
-/// The quoted words on one line. Markdown's marks for bold and headings would only be noise in so short a piece.
 fn snippet(quotation: &Quotation, highlighter: &Highlighter) -> Line {
-    static MARKUP: LazyLock<Regex> = LazyLock::new(|| text::pattern(r"\*\*|(^…?| )#{1,6} "));
-    let mut shown = quotation.snippet.shown();
-    if matches!(quotation.kind, PassageKind::Reply | PassageKind::Report | PassageKind::Plan) {
-        shown = MARKUP.replace_all(&shown, "$1").into_owned();
-    }
-    marked(Line::plain(shown), highlighter)
+    marked(Line::plain(quotation.snippet.shown()), highlighter)
 }
 
 fn lacking(found: &FoundSession) -> Option<Line> {

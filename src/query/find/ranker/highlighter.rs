@@ -42,6 +42,17 @@ impl Highlighter {
         if hits.is_empty() { 0.0 } else { spotlight::best_window(&hits, &self.rarities).worth }
     }
 
+    /// Where the best part of `text` starts. It is 0 if nothing matches.
+    pub fn focus(&self, text: &str) -> usize {
+        let passage = Arc::new(Passage::new(PassageKind::Reply, text));
+        let hits = self.hits_in(&passage);
+        if hits.is_empty() {
+            0
+        } else {
+            passage.unfolded(vec![spotlight::best_window(&hits, &self.rarities).focus])[0].start
+        }
+    }
+
     fn hits_in(&self, passage: &Arc<Passage>) -> Vec<TermHit> {
         hits::in_one(&Document::new(vec![passage.clone()]), &self.terms)
     }

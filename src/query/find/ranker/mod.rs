@@ -21,7 +21,6 @@ use std::sync::Arc;
 pub use document::{Document, Passage, PassageKind};
 pub use highlighter::Highlighter;
 pub use repair::Correction;
-pub use spotlight::Spotlight;
 
 use hits::{Likeness, TermHit};
 use repair::Repairs;
@@ -77,7 +76,7 @@ impl Ranking {
     }
 
     /// The passages of `document` that best show why it matched: at most `limit`, the best first.
-    pub fn spotlights(&self, ranked: &Ranked, document: &Document, limit: usize) -> Vec<Spotlight> {
+    pub fn best_passages(&self, ranked: &Ranked, document: &Document, limit: usize) -> Vec<usize> {
         spotlight::best(document, &ranked.hits, &self.highlighter.rarities, limit)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 
-use super::terms::stem_of;
+use crate::basics::words;
 
 /// A group on each line: everyday words of programming, in English and Japanese.
 const GROUPS: &str = include_str!("related.txt");
@@ -15,7 +15,7 @@ static RELATIVES: LazyLock<HashMap<String, Vec<&'static str>>> = LazyLock::new(|
     for group in GROUPS.lines().filter(|line| !line.starts_with('#')) {
         for word in group.split_whitespace() {
             let others = group.split_whitespace().filter(|other| *other != word);
-            relatives.entry(stem_of(word)).or_default().extend(others);
+            relatives.entry(words::stem(word)).or_default().extend(others);
         }
     }
     relatives

@@ -6,9 +6,9 @@ use serde::Serialize;
 
 use super::document::Document;
 use super::hits::{self, TermHit};
-use super::terms::{Term, is_word_edge, stem_of};
+use super::terms::Term;
 use super::wording::Wording;
-use crate::basics::words::Script;
+use crate::basics::words::{self, Script};
 
 /// In a shorter word, a slip cannot be told from another word.
 const SHORTEST_MISTYPED: usize = 4;
@@ -133,7 +133,7 @@ fn word_from(text: &str, start: usize, first: char, script: Script) -> Option<&s
     let rest = &text[start..];
     let belongs = |c: char| c.is_alphabetic() && Script::of(c) == script;
     let begins_here =
-        if script == Script::Alphabet { is_word_edge(text, start) } else { !text[..start].ends_with(belongs) };
+        if script == Script::Alphabet { words::is_edge(text, start) } else { !text[..start].ends_with(belongs) };
     if !begins_here || !rest.starts_with(|c: char| c.eq_ignore_ascii_case(&first)) {
         return None;
     }
@@ -150,7 +150,7 @@ fn letter_set(word: &str) -> u64 {
 fn slips_between(typed: &str, word: &str) -> Option<usize> {
     let length = typed.chars().count();
     let slips = strsim::osa_distance(typed, word);
-    let stem = stem_of(typed);
+    let stem = words::stem(typed);
     if stem.chars().count() < SHORTEST_WITH_WRONG_LETTER {
         let is_dropped_letter = word.chars().count() > length;
         let has_same_letters = letter_set(typed) == letter_set(word);
@@ -159,7 +159,7 @@ fn slips_between(typed: &str, word: &str) -> Option<usize> {
     if slips == 1 {
         return Some(1);
     }
-    let is_other_inflection = strsim::osa_distance(&stem, &stem_of(word)) <= 1;
+    let is_other_inflection = strsim::osa_distance(&stem, &words::stem(word)) <= 1;
     (is_other_inflection || (slips == 2 && length >= SHORTEST_WITH_TWO_SLIPS)).then_some(2)
 }
 

@@ -9,22 +9,14 @@ use super::score::Rarity;
 /// About as many bytes as two lines of a snippet hold.
 const WINDOW_BYTES: usize = 150;
 
-/// A passage, and the part of it where the query's words gather.
-pub struct Spotlight {
-    /// An index into the document's passages.
-    pub passage: usize,
-    /// Bytes of the passage's text, from the first word of the best gathering to its last.
-    pub focus: Range<usize>,
-}
-
 /// The best gathering of hits in one passage.
 pub struct Window {
     passage: usize,
-    focus: Range<usize>,
+    pub focus: Range<usize>,
     pub worth: f64,
 }
 
-pub fn best(document: &Document, hits: &[TermHit], rarities: &[Rarity], limit: usize) -> Vec<Spotlight> {
+pub fn best(document: &Document, hits: &[TermHit], rarities: &[Rarity], limit: usize) -> Vec<usize> {
     let mut windows = Vec::new();
     for hits in hits.chunk_by(|a, b| a.passage == b.passage) {
         let mut window = best_window(hits, rarities);
@@ -33,7 +25,7 @@ pub fn best(document: &Document, hits: &[TermHit], rarities: &[Rarity], limit: u
     }
     // Among equals the earliest stays first: it is where the subject came up.
     windows.sort_by(|a, b| b.worth.total_cmp(&a.worth));
-    windows.iter().take(limit).map(|window| spotlight(document, window)).collect()
+    windows.iter().take(limit).map(|window| window.passage).collect()
 }
 
 /// A person knows their own words again soonest. The title and the branch are on show anyway.
@@ -68,9 +60,4 @@ pub fn best_window(hits: &[TermHit], rarities: &[Rarity]) -> Window {
         }
     }
     best
-}
-
-fn spotlight(document: &Document, window: &Window) -> Spotlight {
-    let focus = document.passages[window.passage].unfolded(vec![window.focus.clone()]).remove(0);
-    Spotlight { passage: window.passage, focus }
 }

@@ -43,7 +43,7 @@ impl Term {
             }
         }
         for word in related {
-            term.spellings.push(Spelling::new(word, script_of(word), Likeness::Related));
+            term.spellings.push(Spelling::new(word, Script::of_word(word), Likeness::Related));
         }
         term
     }
@@ -58,7 +58,7 @@ impl Term {
     }
 
     pub fn also_spelled(&mut self, text: &str) {
-        self.spellings.push(Spelling::new(text, script_of(text), Likeness::Same));
+        self.spellings.push(Spelling::new(text, Script::of_word(text), Likeness::Same));
     }
 
     /// Lets even a short word match those that it begins, as it must while it is being typed.
@@ -68,19 +68,6 @@ impl Term {
 
     pub fn is_same_as(&self, other: &Term) -> bool {
         self.spellings[0].stem == other.spellings[0].stem
-    }
-}
-
-fn script_of(word: &str) -> Script {
-    word.chars().next().map_or(Script::Separator, Script::of)
-}
-
-/// What all the forms of a word share. Katakana is written with and without a last `ー`.
-pub fn stem_of(word: &str) -> String {
-    match script_of(word) {
-        Script::Alphabet => words::stem(word),
-        Script::Katakana if word.chars().count() > 3 => word.strip_suffix('ー').unwrap_or(word).to_owned(),
-        _ => word.to_owned(),
     }
 }
 
@@ -108,7 +95,7 @@ pub struct WordMatch {
 
 impl Spelling {
     fn new(text: &str, script: Script, likeness: Likeness) -> Spelling {
-        let stem = stem_of(text);
+        let stem = words::stem(text);
         let finder = Finder::new(shared_beginning(text, &stem)).into_owned();
         Spelling { text: text.to_owned(), stem, script, likeness, may_be_a_part: false, finder }
     }
@@ -139,17 +126,17 @@ impl Spelling {
 
     /// Tries each place where a word could end, so that both `git` and `github` find `GitHub`.
     fn word_at(&self, text: &str, start: usize, stems: &mut Stems) -> Option<WordMatch> {
-        if !is_word_edge(text, start) {
+        if !words::is_edge(text, start) {
             return None;
         }
         let found_end = start + self.finder.needle().len();
         let typed_end = start + self.text.len();
         let is_as_typed = text.get(start..typed_end).is_some_and(|found| found.eq_ignore_ascii_case(&self.text));
-        if is_as_typed && is_word_edge(text, typed_end) {
+        if is_as_typed && words::is_edge(text, typed_end) {
             return Some(WordMatch { range: start..typed_end, likeness: self.likeness });
         }
         for end in found_end..=text.len().min(typed_end + LONGEST_ENDING) {
-            if !text.is_char_boundary(end) || !is_word_edge(text, end) {
+            if !text.is_char_boundary(end) || !words::is_edge(text, end) {
                 continue;
             }
             if self.is_inflected_as(&text[start..end], stems) {
@@ -178,36 +165,4 @@ fn shared_beginning<'t>(text: &'t str, stem: &str) -> &'t str {
         return beginning.strip_suffix(['e', 'i']).unwrap_or(beginning);
     }
     if beginning.is_empty() { text } else { beginning }
-}
-
-/// Whether a word can begin or end at `offset`. Names count as several: `maxBytes`, `HTTPServer`, `utf8`.
-pub fn is_word_edge(text: &str, offset: usize) -> bool {
-    let mut rest = text[offset..].chars();
-    let (Some(before), Some(after)) = (text[..offset].chars().next_back(), rest.next()) else {
-        return true;
-    };
-    if !is_in_spaced_script(before) || !is_in_spaced_script(after) {
-        return true;
-    }
-    if before.is_ascii_digit() != after.is_ascii_digit() {
-        return !is_inside_a_hash(text, offset);
-    }
-    // `IDs` is one word.
-    let starts_a_word = || rest.clone().take(2).filter(char::is_ascii_lowercase).count() == 2;
-    after.is_ascii_uppercase() && (!before.is_ascii_uppercase() || starts_a_word())
-}
-
-/// The scripts that have letter case also put spaces between words. In the others, such as Thai, a
-/// word can begin anywhere.
-fn is_in_spaced_script(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c.is_lowercase()
-}
-
-/// Whether the letters and digits around `offset` alternate, as they do in `9f201c`.
-fn is_inside_a_hash(text: &str, offset: usize) -> bool {
-    let bytes = text.as_bytes();
-    let before = bytes[..offset].iter().rev().take(12).take_while(|byte| byte.is_ascii_hexdigit()).count();
-    let after = bytes[offset..].iter().take(12).take_while(|byte| byte.is_ascii_hexdigit()).count();
-    let run = &bytes[offset - before..offset + after];
-    run.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).count() > 2
 }

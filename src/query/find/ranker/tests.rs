@@ -154,9 +154,8 @@ fn the_best_passage_is_where_most_words_gather() {
     let documents =
         [document(&[(PassageKind::Title, "pear tart"), (PassageKind::Prompt, "one pear"), (PassageKind::Reply, &far)])];
     let ranking = rank(&documents, "pear tart");
-    let spotlights = ranking.spotlights(&ranking.ranked[0], &documents[0], 5);
-    assert_eq!(spotlights.iter().map(|spotlight| spotlight.passage).collect::<Vec<_>>(), [2, 1, 0]);
-    assert_eq!(&far[spotlights[0].focus.clone()], "pear tart");
+    assert_eq!(ranking.best_passages(&ranking.ranked[0], &documents[0], 5), [2, 1, 0]);
+    assert_eq!(&far[ranking.highlighter.focus(&far)..], "pear tart.");
 }
 
 #[test]

@@ -1,21 +1,14 @@
 //! A query, split into the words that the person typed and the terms that are looked for.
 
-use std::ops::Range;
-
 use super::folding::{self, Unfolding};
 use super::terms::Term;
-use crate::basics::words::Script;
-
-/// Words that join a sentence and say nothing of its subject.
-const FILLERS: &str = "a about an and are as at be been but by can could did do does for from had has have how i if \
-    in into is it its me my of on or our s should so t that the their then there these they this those to us via vs \
-    was we were what when where which who why with would you your";
+use crate::basics::words::{self, Script};
 
 /// Hiragana that stands alone is taken for a word, not for grammar, from this many characters.
 const SHORTEST_HIRAGANA_WORD: usize = 3;
 
 /// A run of one script in the query.
-pub struct Word {
+pub struct QueryWord {
     /// As the person wrote it.
     pub typed: String,
     /// Folded and in lower case.
@@ -29,7 +22,7 @@ pub struct Word {
 
 /// A query, ready to be looked for. Case and quoting make no difference to it.
 pub struct Wording {
-    pub words: Vec<Word>,
+    pub words: Vec<QueryWord>,
     /// In the order of the query, each once.
     pub terms: Vec<Term>,
     chunks: Vec<String>,
@@ -48,15 +41,14 @@ impl Wording {
         if words.is_empty() {
             // Nothing but symbols, such as `=>`. They are looked for as they are.
             for (index, chunk) in chunks.iter().enumerate() {
-                words.push(Word::new(chunk, chunk, Script::Separator, index));
+                words.push(QueryWord::new(chunk, chunk, Script::Separator, index));
             }
         }
 
         let mut wording = Wording { words: Vec::new(), terms: Vec::new(), chunks };
         for mut word in words {
-            for piece in pieces(&word) {
-                word.terms.push(wording.add_term(Term::new(&piece, word.script)));
-            }
+            word.terms =
+                pieces(&word).into_iter().map(|piece| wording.add_term(Term::new(piece, word.script))).collect();
             wording.words.push(word);
         }
         wording.join_neighbours();
@@ -89,7 +81,7 @@ impl Wording {
     pub fn missing(&self, present: &[bool]) -> Vec<String> {
         let mut missing = Vec::new();
         for words in self.words.chunk_by(|a, b| a.chunk == b.chunk) {
-            let absent: Vec<&Word> = words.iter().filter(|word| !word.is_in(present)).collect();
+            let absent: Vec<&QueryWord> = words.iter().filter(|word| !word.is_in(present)).collect();
             let chunk = &self.chunks[words[0].chunk];
             let is_sentence = words.len() > 1 && chunk.chars().any(|c| Script::of(c) == Script::Hiragana);
             let names = if absent.len() == words.len() && !is_sentence {
@@ -107,9 +99,9 @@ impl Wording {
     }
 }
 
-impl Word {
-    fn new(typed: &str, folded: &str, script: Script, chunk: usize) -> Word {
-        Word { typed: typed.to_owned(), text: folded.to_ascii_lowercase(), script, terms: Vec::new(), chunk }
+impl QueryWord {
+    fn new(typed: &str, folded: &str, script: Script, chunk: usize) -> QueryWord {
+        QueryWord { typed: typed.to_owned(), text: folded.to_ascii_lowercase(), script, terms: Vec::new(), chunk }
     }
 
     /// Kanji count as present if each is in a pair that is: `自動で返信` has `自動返信`.
@@ -119,23 +111,21 @@ impl Word {
     }
 }
 
-fn words_of(chunk: &str, index: usize) -> Vec<Word> {
+fn words_of(chunk: &str, index: usize) -> Vec<QueryWord> {
     let unfolding = Unfolding::of(chunk);
-    let mut words: Vec<Word> = Vec::new();
+    let mut words: Vec<QueryWord> = Vec::new();
     let folded = folding::fold(chunk);
-    let runs = runs(&folded);
+    let runs = words::split(&folded);
     for (position, run) in runs.iter().enumerate() {
-        if run.script == Script::Separator {
-            continue;
-        }
-        let typed = &chunk[unfolding.range(run.range.clone())];
-        let mut word = Word::new(typed, &folded[run.range.clone()], run.script, index);
+        let typed = &chunk[unfolding.range(run.range())];
+        let mut word = QueryWord::new(typed, run.text, run.script, index);
         // A lone kanji is mostly a verb, which reads badly without the start of its ending.
         if let Some(next) = runs.get(position + 1)
             && (run.script, next.script) == (Script::Kanji, Script::Hiragana)
+            && next.start == run.range().end
             && word.text.chars().count() == 1
         {
-            let ending = chunk[unfolding.range(next.range.clone())].chars().take(1);
+            let ending = chunk[unfolding.range(next.range())].chars().take(1);
             word.typed.extend(ending.filter(|c| !"のをはがにでともへ".contains(*c)));
         }
         words.push(word);
@@ -143,44 +133,15 @@ fn words_of(chunk: &str, index: usize) -> Vec<Word> {
     words
 }
 
-/// Neighbouring characters of one script.
-struct Stretch {
-    script: Script,
-    range: Range<usize>,
-}
-
-fn runs(text: &str) -> Vec<Stretch> {
-    let mut runs: Vec<Stretch> = Vec::new();
-    for (start, c) in text.char_indices() {
-        let end = start + c.len_utf8();
-        let previous = runs.last().map(|run| run.script);
-        let is_digit = |c: char| c.is_ascii_digit();
-        let script = match c {
-            // A version such as 0.4.4 is one word.
-            '.' if text[..start].ends_with(is_digit) && text[end..].starts_with(is_digit) => Script::Alphabet,
-            'ー' if previous == Some(Script::Hiragana) => Script::Hiragana,
-            _ => Script::of(c),
-        };
-        match runs.last_mut() {
-            Some(run) if run.script == script => run.range.end = end,
-            _ => runs.push(Stretch { script, range: start..end }),
-        }
-    }
-    runs
-}
-
-fn says_something(word: &Word, chunks: &[String]) -> bool {
+fn says_something(word: &QueryWord, chunks: &[String]) -> bool {
     match word.script {
         Script::Hiragana => word.typed == chunks[word.chunk] && word.text.chars().count() >= SHORTEST_HIRAGANA_WORD,
-        _ => !FILLERS.split(' ').any(|filler| filler == word.text),
+        _ => !words::is_filler(&word.text),
     }
 }
 
-/// Nothing marks where one word of a run of kanji ends, and most are two long, so each pair counts.
-fn pieces(word: &Word) -> Vec<String> {
-    let characters: Vec<char> = word.text.chars().collect();
-    if word.script == Script::Kanji && characters.len() > 2 {
-        return characters.windows(2).map(String::from_iter).collect();
-    }
-    vec![word.text.clone()]
+/// A name is looked for whole, since its case may have been typed in any way.
+fn pieces(word: &QueryWord) -> Vec<&str> {
+    let run = words::Word { text: &word.text, start: 0, script: word.script };
+    if word.script == Script::Kanji { run.pieces() } else { vec![&word.text] }
 }

@@ -1,14 +1,15 @@
 //! Cutting Markdown into passages: a few whole sentences of prose, without code and without narration.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use unicode_width::UnicodeWidthStr;
 
 use super::topic;
 use super::wording::{self, Purpose};
-use crate::basics::text::{self, pattern};
+pub use crate::basics::markdown::plain as without_bold;
+use crate::basics::markdown::{self, LineRole};
+use crate::basics::text;
+use crate::basics::words::sentences;
 
 /// A passage goes on past the end of a paragraph until it is this wide, in columns.
 const NARROW: usize = 200;
@@ -47,16 +48,14 @@ pub fn passages(markdown: &str, voice: Voice) -> Vec<Passage> {
 /// The text of each passage of `markdown`.
 pub fn prose(markdown: &str, voice: Voice) -> Vec<String> {
     let mut packer = Packer::default();
-    let mut is_in_code = false;
-    for line in text::nfc(markdown).lines().map(str::trim) {
-        let is_fence = line.starts_with("```") || line.starts_with("~~~");
-        is_in_code ^= is_fence;
-        if is_in_code || is_fence {
+    for line in markdown::lines(&text::nfc(markdown)) {
+        let (role, line) = (line.role, line.text.trim());
+        if role == LineRole::Code {
             packer.skip_code();
-        } else if line == "---" || line.starts_with("# ") {
+        } else if line == "---" || role == (LineRole::Heading { level: 1 }) {
             packer.end_passage();
-        } else if let Some(heading) = heading_in(line) {
-            packer.start_section(heading);
+        } else if matches!(role, LineRole::Heading { .. }) {
+            packer.start_section(line);
         } else if !line.contains(char::is_alphanumeric) {
             packer.end_paragraph();
         } else if let Some(line) = as_prose(line) {
@@ -76,7 +75,7 @@ pub fn shortened(text: &str, columns: usize) -> String {
         return text.to_owned();
     }
     let mut kept = String::new();
-    for sentence in text.split_inclusive('\n').flat_map(sentences) {
+    for sentence in sentences(text) {
         if kept.width() + sentence.width() > columns {
             break;
         }
@@ -88,42 +87,11 @@ pub fn shortened(text: &str, columns: usize) -> String {
     format!("{} …", kept.trim_end())
 }
 
-/// `text` without Markdown's marks for bold. Stars in code, as in `src/**/*.rs` or `2 ** 8`, stay.
-pub fn without_bold(text: &str) -> String {
-    static CODE_OR_BOLD: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?<code>`[^`\n]*`)|\*\*(?<bold>[^*/ \n](?:[^*\n]*[^*/ \n])?)\*\*"));
-    CODE_OR_BOLD.replace_all(text, "$code$bold").into_owned()
-}
-
-/// Each sentence keeps the space after it.
-fn sentences(line: &str) -> Vec<&str> {
-    static END: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[.!?]["')*]* +|[。！？]+[」）]* *"#));
-    let mut sentences = Vec::new();
-    let mut start = 0;
-    for end in END.find_iter(line) {
-        let before = &line[start..end.start()];
-        let is_abbreviation = ["e.g", "i.e", " vs", " etc", ".."].iter().any(|short| before.ends_with(short));
-        let is_list_number = before.len() <= 4 && !before.contains(char::is_alphabetic);
-        if !is_abbreviation && !is_list_number {
-            sentences.push(&line[start..end.end()]);
-            start = end.end();
-        }
-    }
-    if start < line.len() {
-        sentences.push(&line[start..]);
-    }
-    sentences
-}
-
-fn heading_in(line: &str) -> Option<&str> {
-    line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')
-}
-
 /// The line as it is quoted, or `None` if it is code, pasted output, or a table's row of names and figures.
 fn as_prose(line: &str) -> Option<String> {
     /// A table's cell this wide says something.
     const WIDE_CELL: usize = 36;
-    let line = without_bold(line.trim_start_matches(['>', ' ']));
+    let line = line.trim_start_matches(['>', ' ']);
     if line.starts_with('|') {
         let cells: Vec<&str> = line.split('|').map(str::trim).filter(|cell| !cell.is_empty()).collect();
         return cells.iter().any(|cell| cell.width() >= WIDE_CELL).then(|| format!("- {}", cells.join(" — ")));
@@ -131,7 +99,7 @@ fn as_prose(line: &str) -> Option<String> {
     let symbols = line.chars().filter(|character| "{}[]<>=;|\\\t".contains(*character)).count();
     let is_one_token = line.is_ascii() && line.len() >= WIDE_CELL && !line.contains(' ');
     let is_code = is_one_token || line.ends_with(['{', ';']) || (symbols * 8 > line.len() && !line.contains('`'));
-    if is_code { None } else { Some(line) }
+    if is_code { None } else { Some(line.to_owned()) }
 }
 
 /// Packs sentences into passages.
@@ -154,7 +122,7 @@ impl Packer {
         for (position, sentence) in sentences.into_iter().enumerate() {
             self.make_room(sentence.width());
             if let Some(heading) = self.heading.take() {
-                self.current = format!("{}:", without_bold(&heading).trim_end_matches([':', '：']));
+                self.current = format!("{}:", heading.trim_end_matches([':', '：']));
             }
             if position == 0 && !self.current.is_empty() {
                 self.current.push('\n');
@@ -231,12 +199,6 @@ mod tests {
         let cut = prose(&format!("{filler}\n\nThis makes sense because:\n\n- nobody works at night"), Voice::Assistant);
         assert_eq!(cut[1], "This makes sense because:\n- nobody works at night");
         assert_eq!(prose("It is slow.\n\nThis makes sense because:", Voice::Assistant), ["It is slow."]);
-    }
-
-    #[test]
-    fn bold_goes_and_other_stars_stay() {
-        let text = "**Why:** `a**b**c`, src/**/x/**/y and 2 ** 8 ** 2 are **`kept`**";
-        assert_eq!(without_bold(text), "Why: `a**b**c`, src/**/x/**/y and 2 ** 8 ** 2 are `kept`");
     }
 
     #[test]

@@ -7,21 +7,18 @@ use super::passages::Passage;
 use crate::basics::words;
 use crate::query::why::code;
 
-/// Words of prose and of code that any two texts share.
-const COMMON_WORDS: &str = "a about after all also an and any are as at be been before but by can could do does each for \
-    from get has have here how i if in into is it its just let may more need new no not now of on one only or other our \
-    should so some than that the their them then there these they this those to up use was we were what when where which \
-    while who will with would you your \
-    bool const def else err false fmt fn func import int nil none null pub return self str string true var";
+/// The keywords that any two pieces of code share.
+const KEYWORDS: &str =
+    "bool const def else err false fmt fn func import int nil none null pub return self str string true var";
 
 /// It starts the term for a whole identifier, which no word's term can then be mistaken for.
 const NAME_MARK: char = '`';
 
 /// What a text shares with others: its words, and each identifier such as `max_bytes` as a whole.
 pub fn terms(text: &str) -> BTreeSet<String> {
-    static COMMON: LazyLock<HashSet<String>> = LazyLock::new(|| words::terms(COMMON_WORDS).into_iter().collect());
+    static COMMON: LazyLock<HashSet<String>> = LazyLock::new(|| words::terms(KEYWORDS).into_iter().collect());
     let mut terms: BTreeSet<String> = words::terms(text).into_iter().collect();
-    terms.retain(|term| term.len() > 1 && !COMMON.contains(term));
+    terms.retain(|term| term.len() > 1 && !words::is_filler(term) && !COMMON.contains(term));
     let names = code::identifiers(text).filter(|identifier| code::is_compound(identifier));
     terms.extend(names.map(|name| format!("{NAME_MARK}{}", name.to_lowercase())));
     terms
