@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::agent::{Retention, holds_messages};
 use crate::basics::file;
-use crate::basics::time::Time;
+use crate::basics::time::{DAY, Time};
 use crate::store::{DiskFile, LogFile, Root, Session, Store};
 
 /// What the cleanups of a store's roots will do up to some time.
@@ -28,8 +28,19 @@ impl<'s> CleanupForecast<'s> {
 
     /// When the last whole copy of some file of `session` goes, if that is before the horizon, and by which period.
     pub fn loss_of(&self, session: &Session) -> Option<(Time, &Retention)> {
+        if !session.files.iter().flat_map(LogFile::copies).any(|copy| self.is_old_enough(copy)) {
+            return None;
+        }
         let copies = session.files.iter().flat_map(|file| file.copies().map(move |copy| (file, copy)));
         copies.filter_map(|(file, copy)| self.loss_of_copy(session, file, copy)).min_by_key(|(due, _)| *due)
+    }
+
+    /// Whether the shortest period could reach `copy`. This spares most sessions a look into their files.
+    fn is_old_enough(&self, copy: &DiskFile) -> bool {
+        let retentions = self.retentions.iter().flat_map(|(_, retentions)| retentions);
+        let mut periods = retentions.flat_map(|retention| [retention.days, retention.desktop_days]).flatten();
+        periods
+            .any(|days| copy.modified.is_none_or(|modified| modified.plus((days * DAY as f64) as i64) <= self.horizon))
     }
 
     fn loss_of_copy(&self, session: &Session, file: &LogFile, copy: &DiskFile) -> Option<(Time, &Retention)> {

@@ -13,8 +13,8 @@ use crate::basics::time::{DAY, Time};
 use crate::jsonl::Json;
 
 const DEFAULT_DAYS: f64 = 30.0;
-/// People ask for ever with a huge period, which must not overflow a time.
-const LONGEST_DAYS: f64 = 1e6;
+/// People ask for ever with a huge period. Adding that to a time could overflow.
+const FOR_EVER_DAYS: f64 = 1e6;
 /// From this version on, the client keeps the desktop app's sessions unless it is told otherwise.
 const KEEPS_DESKTOP_SESSIONS_FROM: [u32; 3] = [2, 1, 248];
 /// Where an organisation puts the settings that users cannot override.
@@ -55,10 +55,10 @@ impl Cleanup for Claude {
         let days = deciding.and_then(|settings| settings.cleanup_period_days).unwrap_or(DEFAULT_DAYS);
         let desktop_days = settings.iter().find_map(|settings| settings.desktop_session_cleanup_period_days);
         // A period under one day is invalid, and pauses the cleanup.
-        let is_valid = |period: &f64| days >= 1.0 && *period >= 1.0;
+        let ends = |period: &f64| days >= 1.0 && (1.0..FOR_EVER_DAYS).contains(period);
         Retention {
-            days: Some(days).filter(is_valid),
-            desktop_days: desktop_days.filter(is_valid),
+            days: Some(days).filter(ends),
+            desktop_days: desktop_days.filter(ends),
             project: project.filter(|_| deciding.is_some_and(|settings| settings.is_of_a_project)).map(PathBuf::from),
         }
     }
@@ -69,7 +69,7 @@ impl Cleanup for Claude {
         let deciding = main.as_deref().unwrap_or(transcript);
         let days = if is_kept_as_a_desktop_session(deciding) { retention.desktop_days? } else { retention.days? };
         let modified = Time::from(deciding.metadata().ok()?.modified().ok()?);
-        Some(modified.plus((days.min(LONGEST_DAYS) * DAY as f64) as i64))
+        Some(modified.plus((days * DAY as f64) as i64))
     }
 
     fn companions(&self, transcript: &Path) -> Vec<PathBuf> {

@@ -60,7 +60,7 @@ impl DiskRepository {
 
 /// The path that one of git's pointer files holds. A relative one starts at the file's folder.
 fn pointed_to_by(file: &Path) -> Option<PathBuf> {
-    let text = fs::read_to_string(file).ok()?;
+    let text = file.is_file().then(|| fs::read_to_string(file))?.ok()?;
     let target = Path::new(text.trim_start_matches("gitdir:").trim());
     Some(if target.is_absolute() { target.to_owned() } else { path::resolve(&file.parent()?.join(target)) })
 }
