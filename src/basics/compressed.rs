@@ -8,7 +8,7 @@ use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 use super::path::has_extension;
 
 /// A small file must not take all memory, so one that unpacks to more than both of these is refused.
-const ANY_FILE_MAY_REACH_MIB: u64 = 64;
+const ANY_FILE_MAY_REACH_MIB: u64 = 32;
 const GREATEST_RATIO: u64 = 1000;
 
 pub fn is_compressed(path: &Path) -> bool {
