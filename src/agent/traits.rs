@@ -75,12 +75,15 @@ pub trait Format {
     /// Whether an event can have the identity of one in another session, as in a fork's copy of its history.
     fn shares_events_between_sessions(&self) -> bool;
 
+    /// Whether a further file of a thread goes on where the one before it stops, and is no other version of that.
+    fn goes_on_in_further_files(&self) -> bool;
+
     /// A few words on a type of event. It is `None` for a type that cclog does not know.
     fn describe_type(&self, name: &str) -> Option<&'static str>;
 }
 
 /// Turns the records of one file into events. It holds whatever earlier lines say about later ones.
-pub trait Decoder: Send {
+pub trait Decoder: Send + Sync {
     /// Gives `visit` the event in `json`, which is lent because it is too large to move about.
     /// It is false unless `json` is exactly one JSON object.
     fn decode(&mut self, json: &str, line: u64, visit: &mut dyn FnMut(&dyn Event)) -> bool;
@@ -118,9 +121,6 @@ pub trait Client {
 
     /// Whether an edited file is one of the client's own notes, plans or scratch files, and no part of the user's work.
     fn is_own_file(&self, path: &str) -> bool;
-
-    /// Whether the slash command `name` only sets the client up or asks about it.
-    fn is_setup_command(&self, name: &str) -> bool;
 
     /// The list prices of its models, as JSON in the form that `query/usage/prices.rs` reads.
     fn price_table(&self) -> &'static str;

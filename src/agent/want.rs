@@ -30,7 +30,7 @@ pub enum ToolTraffic {
     All,
     /// Calls, and of the results only those that record edits of their own.
     Calls,
-    /// Of those calls, only the ones that edit a file or run git. The assistant's thinking is left out too.
+    /// Of those calls, only the ones that edit a file, run git or open a pull request. The assistant's thinking is left out too.
     Changes,
     None,
 }
@@ -41,7 +41,7 @@ pub(super) trait TrafficTest {
 
     fn is_ordinary_call_or_result(line: &[u8]) -> bool;
 
-    /// Whether `line` is an ordinary result, an ordinary call that neither edits nor runs git, or only thinking.
+    /// Whether `line` is an ordinary result, an ordinary call that is none of those, or only thinking.
     fn changes_nothing(line: &[u8]) -> bool {
         Self::is_ordinary_result(line)
     }

@@ -8,6 +8,7 @@ use super::charge::{Bill, RunningTotal};
 use super::drift::Drift;
 use super::identity::{CallId, EventId, Identity};
 use super::part::Part;
+use super::position::Position;
 use super::queue::QueueStep;
 use crate::basics::time::Time;
 use crate::jsonl::Json;
@@ -96,9 +97,14 @@ pub trait Event {
         None
     }
 
-    /// How many of the latest turns the person takes back with it.
-    fn turns_taken_back(&self) -> usize {
-        0
+    /// Its number in the client's own count of the thread's records, if the client keeps one.
+    fn ordinal(&self) -> Option<u64> {
+        None
+    }
+
+    /// How far the person goes back in the conversation with it.
+    fn rewind(&self) -> Option<Rewind> {
+        None
     }
 
     /// Gives `visit` the subagent's event that this one repeats, with the call that started the subagent.
@@ -137,6 +143,17 @@ pub enum Label<'e> {
     /// The session's repository has a remote with this URL.
     Remote(Cow<'e, str>),
     PullRequest(PullRequest),
+}
+
+/// How a log says which turns the person took back.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Rewind {
+    /// The turn of the prompt at this position, and all later ones.
+    ToPrompt(Position),
+    /// The turns from this [`Event::ordinal`] on.
+    ToOrdinal(u64),
+    /// So many of the latest turns that still stand.
+    ByTurns(usize),
 }
 
 /// A pull request that a session opened or worked on.

@@ -1,6 +1,6 @@
 //! What a transcript says about its session: project, title, branch and times.
 
-use super::event::{Event, Label, PullRequest};
+use super::event::{Event, Label, Rewind};
 use super::identity::{EventId, FastSet};
 use super::part::{Part, Plan};
 use crate::basics::text;
@@ -49,10 +49,26 @@ pub struct SessionFacts {
     pub started: Option<Time>,
     pub ended: Option<Time>,
     pub has_conversation: bool,
-    /// Each is listed once, in the order in which the log first links to it.
-    pub pull_requests: Vec<PullRequest>,
+    /// Every branch that it was on.
+    pub branches: Vec<String>,
+    pub fork: Option<Fork>,
+    /// The id of the session that drew up the plan with which this one opens.
+    pub planned_in: Option<String>,
+    /// The id of the session that was handed this one's plan. Only that session's log tells.
+    pub carried_out_in: Option<String>,
     workplace: Workplace,
     titles: TitleCandidates,
+}
+
+/// Where a session branched off from another.
+#[derive(Clone, Debug)]
+pub struct Fork {
+    /// The id of the other session.
+    pub parent: String,
+    /// When it branched off, if it has no copy of the turns before that. Then only the parent's log has those.
+    pub time: Option<Time>,
+    /// The first of the parent's ordinals that it does not start from.
+    pub end_ordinal: Option<u64>,
 }
 
 /// Everything that could be a session's title, best first.
@@ -60,6 +76,8 @@ pub struct SessionFacts {
 struct TitleCandidates {
     custom: Option<String>,
     generated: Option<String>,
+    /// Every title that a label gave, whether it stood or not.
+    given: Vec<String>,
     /// Each is this session's only if its event is among `event_ids`.
     summaries: Vec<(String, EventId)>,
     event_ids: Vec<EventId>,
@@ -75,7 +93,18 @@ impl SessionFacts {
         if let Some(branch) = event.branch()
             && self.branch.as_deref() != Some(&branch)
         {
+            if self.branches.iter().all(|known| *known != branch) {
+                self.branches.push(branch.to_string());
+            }
             self.branch = Some(branch.into_owned());
+        }
+        if self.fork.is_none()
+            && let Some(parent) = event.forked_from()
+        {
+            // A log names its parent on each event that it has copied, or else in a header, which has no id.
+            let time = event.time().filter(|_| event.id().is_none());
+            let end_ordinal = if let Some(Rewind::ToOrdinal(ordinal)) = event.rewind() { Some(ordinal) } else { None };
+            self.fork = Some(Fork { parent: parent.into_owned(), time, end_ordinal });
         }
         self.titles.see(event);
     }
@@ -105,9 +134,6 @@ impl SessionFacts {
                 }
                 Label::WorktreeOf(folder) => self.workplace.worktree_of = Some(folder.into_owned()),
                 Label::Remote(url) => self.workplace.remote = Some(url.into_owned()),
-                Label::PullRequest(request) if !self.pull_requests.contains(&request) => {
-                    self.pull_requests.push(request)
-                }
                 _ => {}
             }
         }
@@ -115,6 +141,11 @@ impl SessionFacts {
 
     pub fn title(&self) -> Option<String> {
         self.titles.best()
+    }
+
+    /// Every title that the client or the person gave, as opposed to one that stands in for a missing title.
+    pub fn given_titles(&self) -> &[String] {
+        &self.titles.given
     }
 
     pub fn heading(&self) -> Heading {
@@ -140,6 +171,11 @@ impl SessionFacts {
 impl TitleCandidates {
     fn see(&mut self, event: &dyn Event) {
         for label in event.labels() {
+            if let Label::CustomTitle(title) | Label::GeneratedTitle(title) | Label::Summary { text: title, .. } =
+                &label
+            {
+                self.given.extend(as_title(title).filter(|title| self.given.last() != Some(title)));
+            }
             match label {
                 Label::CustomTitle(title) => self.custom = as_title(&title),
                 Label::GeneratedTitle(title) => self.generated = as_title(&title),

@@ -35,9 +35,14 @@ pub enum InputKind {
     Prompt,
     /// They were typed while the assistant was working.
     MidTurn,
+    /// They were typed mid-turn too, and only the client's queue has them. Which items left the queue for the
+    /// assistant is partly a guess, so these are shown and not counted.
+    Queued,
     /// A script gave them to the client.
     Scripted,
     SlashCommand,
+    /// A slash command that only sets the client up or asks about it.
+    SetupCommand,
     ShellCommand,
 }
 
@@ -48,7 +53,7 @@ impl InputKind {
     }
 
     pub fn is_command(self) -> bool {
-        matches!(self, InputKind::SlashCommand | InputKind::ShellCommand)
+        matches!(self, InputKind::SlashCommand | InputKind::SetupCommand | InputKind::ShellCommand)
     }
 }
 

@@ -41,6 +41,11 @@ pub trait ToolCall {
         false
     }
 
+    /// Whether it is a script whose commands the log also records one by one, as steps.
+    fn has_steps(&self) -> bool {
+        false
+    }
+
     /// The [`ToolResult::running_process`] whose further output it asks for.
     fn awaited_process(&self) -> Option<CallId> {
         None
@@ -146,14 +151,5 @@ impl<T> OpenCalls<T> {
     /// What was remembered of the call that `result` answers. It is `None` if that call was never opened.
     pub fn close(&mut self, result: &dyn ToolResult) -> Option<T> {
         self.by_id.remove(&result.call_id())
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.by_id.is_empty()
-    }
-
-    /// The memos of the calls that the log ends without answering, in no order.
-    pub fn into_unanswered(self) -> impl Iterator<Item = T> {
-        self.by_id.into_values()
     }
 }

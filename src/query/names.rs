@@ -28,9 +28,12 @@ impl SessionName {
 }
 
 impl Reference {
-    pub fn to_line(store: &Store, file: FileKey, line: u64) -> Reference {
-        let place = Place { file, line: Some(line) };
+    pub fn to(store: &Store, place: Place) -> Reference {
         Reference { place, text: store.reference(place) }
+    }
+
+    pub fn to_line(store: &Store, file: FileKey, line: u64) -> Reference {
+        Reference::to(store, Place { file, line: Some(line) })
     }
 
     /// A reference to all of a session, which is its short id.

@@ -21,6 +21,11 @@ impl Store {
         })
     }
 
+    /// The heading of `session`, given the `facts` of its first thread. Those may have come from some lines only.
+    pub fn heading_with(&self, run: &Run, session: &Session, facts: &SessionFacts) -> Heading {
+        if facts.title_rests_on_a_summary() { self.heading(run, session).clone() } else { facts.heading() }
+    }
+
     /// Reads the headings of `sessions` on all cores, ahead of their use.
     pub fn load_headings(&self, run: &Run, sessions: impl IntoIterator<Item = SessionKey>) {
         let sessions = Vec::from_iter(super::SessionSet::from_iter(sessions));

@@ -3,13 +3,13 @@
 //! A [`Store`] is the inventory of some roots at one moment. It knows no agent's format.
 //! Each read of it belongs to a [`Run`], which keeps what went wrong.
 
-mod actions;
 mod archives;
-mod conversation;
 mod copies;
+mod growing_thread;
 mod growth;
 mod heading;
 mod inventory;
+mod links;
 mod read;
 mod reference;
 pub mod repository;
@@ -19,15 +19,15 @@ mod scan;
 mod select;
 mod session;
 mod span;
-mod subagents;
+mod threads;
 
 use std::ops::Index;
 use std::path::Path;
 
-pub use actions::LoggedAction;
 pub use archives::{ARCHIVE_LOCK, ARCHIVE_MARKER, Manifest, is_archive};
 pub use copies::Occurrence;
-pub use growth::{Change, FileWatch};
+pub use growing_thread::GrowingThread;
+pub use growth::Change;
 pub use read::{StreamReport, read_stream};
 pub use reference::{Place, TypedReference};
 pub use roots::{AgentChoice, Root, RootRequest};
@@ -36,6 +36,7 @@ pub use scan::Scanned;
 pub use select::Selection;
 pub use session::{DiskFile, FileKey, LogFile, RootKey, Session, SessionKey, SessionSet};
 pub use span::End;
+pub use threads::{ThreadEntry, ThreadKey};
 
 use crate::agent::{self, RootSource};
 use crate::basics::error::{Error, ErrorKind, Result};

@@ -16,7 +16,7 @@ impl Store {
     /// Of another version of a transcript, it gives only the events that the current one lacks.
     pub fn read<'w>(&self, run: &Run, file: &LogFile, mut visit: impl FnMut(&dyn Event) -> Next<'w>) -> Report {
         let mut cursor = self.cursor(file);
-        if file.version.is_none() {
+        if file.version.is_none() || self[file.key.session].agent.goes_on_in_further_files() {
             return self.read_on(run, file, &mut cursor, visit);
         }
         let repeated = self.events_before(run, file);

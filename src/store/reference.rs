@@ -13,7 +13,7 @@ const LAST: &str = "last";
 const CANDIDATES_LISTED: usize = 10;
 
 /// A file of a store, and perhaps one line of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub file: FileKey,
     pub line: Option<u64>,

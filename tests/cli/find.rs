@@ -57,7 +57,7 @@ fn it_looks_at_all_that_a_person_may_remember() {
         ("lemon", "prompt", "0101aaaa:7"),
         ("turnstile", "path", "0101aaaa:8"),
         ("walnut", "commit", "0101aaaa:10"),
-        ("#201", "pull_request", "0101aaaa"),
+        ("#201", "pull_request", "0101aaaa:12"),
         ("chestnut", "report", "0101aaaa:a1:2"),
         ("shop", "project", "0101aaaa"),
     ] {

@@ -1,5 +1,6 @@
 //! The built binary, run as a user runs it, in a scratch home folder.
 
+mod agreement;
 mod archive;
 mod blame;
 mod browse;
@@ -22,6 +23,7 @@ mod sharing;
 mod show;
 mod skill;
 mod support;
+mod threads;
 mod today;
 mod usage;
 mod why;

@@ -56,14 +56,6 @@ impl Client for Claude {
         OWN.is_match(&crate::basics::path::folded(path))
     }
 
-    fn is_setup_command(&self, name: &str) -> bool {
-        const NAMES: &str = "add-dir agents chrome clear color compact config context copy cost desktop diff doctor \
-            effort exit export fast feedback fork help hooks ide keybindings login logout mcp memory model new \
-            output-style permissions plugin plugins privacy-settings release-notes reload-plugins remote-control rename \
-            resume rewind sandbox skills stats status tasks teleport terminal-setup theme upgrade usage vim voice";
-        NAMES.split_whitespace().any(|setup| setup == name)
-    }
-
     fn price_table(&self) -> &'static str {
         include_str!("prices.json")
     }

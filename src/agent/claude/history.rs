@@ -11,9 +11,9 @@ use rayon::prelude::*;
 use regex::{Captures, Regex};
 use serde::Serialize;
 
-use super::Claude;
 use super::record::time_in_millis;
-use crate::agent::{Client, RebuiltTranscript, walk};
+use super::wrapping::is_setup_command;
+use crate::agent::{RebuiltTranscript, walk};
 use crate::basics::problems::Problems;
 use crate::basics::text::{counted, pattern};
 use crate::basics::time::Time;
@@ -82,7 +82,7 @@ pub fn rebuilt(root: &Path, is_known: &dyn Fn(&str) -> bool, problems: &Problems
 /// A launch in which the person only typed `/resume` or `/exit` never had a transcript.
 fn asks_for_something(entry: &HistoryEntry) -> bool {
     let typed = entry.typed.text().unwrap_or_default();
-    slash_command(&typed).is_none_or(|(name, _)| !Claude.is_setup_command(name))
+    slash_command(&typed).is_none_or(|(name, _)| !is_setup_command(name))
 }
 
 fn transcript(session: &str, entries: &[HistoryEntry]) -> String {

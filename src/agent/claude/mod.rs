@@ -115,6 +115,10 @@ impl Format for Claude {
         true
     }
 
+    fn goes_on_in_further_files(&self) -> bool {
+        false
+    }
+
     fn describe_type(&self, name: &str) -> Option<&'static str> {
         kinds::describe_type(name)
     }

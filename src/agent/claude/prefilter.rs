@@ -85,9 +85,9 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
 static BLOCK: LazyLock<Regex> =
     LazyLock::new(|| byte_pattern(r#""type"[ \t\r]*:[ \t\r]*"(?:tool_use|tool_result|thinking)""#));
 
-/// The name of a tool that edits, or `git` as a word. Every line has `gitBranch`.
+/// The name of a tool that edits, `git` as a word, or the opening of a pull request. Every line has `gitBranch`.
 static SIGNS_OF_CHANGE: LazyLock<Regex> =
-    LazyLock::new(|| byte_pattern(&format!(r#""(?:{})"|(?i-u:git[^a-z])"#, EDIT_TOOLS.join("|"))));
+    LazyLock::new(|| byte_pattern(&format!(r#""(?:{})"|(?i-u:git[^a-z]|pr +(?:create|new))"#, EDIT_TOOLS.join("|"))));
 
 /// Whether `line` is one ordinary tool call, one ordinary result or one block of thinking, and nothing else.
 fn ordinary_traffic(line: &[u8]) -> Option<Traffic> {

@@ -6,8 +6,16 @@ use crate::model::{InputKind, Part, PeerMessage, Plan};
 
 /// How the paragraph starts that the client adds to an accepted plan.
 const PLAN_POSTSCRIPT: &str = "If you need specific details from before exiting plan mode";
+/// The words in that paragraph before the path of the transcript in which the plan was drawn up.
+const PLAN_POINTER: &str = "read the full transcript at: ";
 /// How the paragraphs start that the client adds to words typed mid-turn.
 const MID_TURN_POSTSCRIPTS: [&str; 2] = ["\n\nIMPORTANT: After completing", "\n\nThis is how Claude Code surfaces"];
+
+/// The slash commands that only set the client up or ask about it.
+const SETUP_COMMANDS: &str = "add-dir agents branch chrome clear color compact config context copy cost desktop diff doctor \
+    effort exit export fast feedback fork help hooks ide keybindings login logout mcp memory model new \
+    output-style permissions plugin plugins privacy-settings release-notes reload-plugins remote-control rename \
+    resume rewind sandbox skills stats status tasks teleport terminal-setup theme upgrade usage vim voice";
 
 /// A command as it was typed, without the client's tags.
 pub fn command(text: &str) -> Part<'static> {
@@ -16,13 +24,21 @@ pub fn command(text: &str) -> Part<'static> {
     }
     let name = element(text, "command-name").or_else(|| element(text, "command-message")).unwrap_or_default();
     let typed = format!("{name} {}", element(text, "command-args").unwrap_or_default());
-    Part::Input(InputKind::SlashCommand, typed.trim_end().to_owned())
+    Part::Input(
+        if is_setup_command(name.trim_start_matches('/')) { InputKind::SetupCommand } else { InputKind::SlashCommand },
+        typed.trim_end().to_owned(),
+    )
+}
+
+pub fn is_setup_command(name: &str) -> bool {
+    SETUP_COMMANDS.split_whitespace().any(|setup| setup == name)
 }
 
 /// An accepted plan, and then whatever the client added to it.
 pub fn plan(text: &str) -> Vec<Part<'static>> {
     let text = text.trim_start_matches(PLAN_PREFIX).trim_start();
-    let (plan, postscript) = text.split_at(text.rfind(PLAN_POSTSCRIPT).unwrap_or(text.len()));
+    let pointers_line = || Some(text[..text.rfind(PLAN_POINTER)?].rfind('\n')? + 1);
+    let (plan, postscript) = text.split_at(text.rfind(PLAN_POSTSCRIPT).or_else(pointers_line).unwrap_or(text.len()));
     let mut parts = vec![Part::Plan(Plan {
         text: plan.trim_end().to_owned(),
         drawn_up_in: planning_session(text).map(String::from),
@@ -35,7 +51,7 @@ pub fn plan(text: &str) -> Vec<Part<'static>> {
 
 /// The client ends a plan with the path of the transcript in which it was drawn up.
 fn planning_session(plan: &str) -> Option<&str> {
-    let (_, after) = plan.rsplit_once("read the full transcript at: ")?;
+    let (_, after) = plan.rsplit_once(PLAN_POINTER)?;
     let path = after.lines().next()?.trim();
     path.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")
 }

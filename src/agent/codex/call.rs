@@ -120,6 +120,11 @@ impl ToolCall for CallRecord<'_> {
         if self.payload().name.is(SUBAGENT_TOOL) { self.arguments().get("message").text() } else { None }
     }
 
+    /// Only the paginated dialect records a script's commands.
+    fn has_steps(&self) -> bool {
+        self.is_script() && self.event.ordinal().is_some()
+    }
+
     fn awaited_process(&self) -> Option<CallId> {
         static PROCESS: LazyLock<Regex> =
             LazyLock::new(|| pattern(r#"(?:session_id|cell_id)"?\s*:\s*"?([A-Za-z0-9_:-]+)"#));

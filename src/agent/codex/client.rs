@@ -51,11 +51,6 @@ impl Client for Codex {
         path::folded(path).contains("/.codex/memories/")
     }
 
-    /// Codex logs no slash commands.
-    fn is_setup_command(&self, _name: &str) -> bool {
-        false
-    }
-
     fn price_table(&self) -> &'static str {
         include_str!("prices.json")
     }

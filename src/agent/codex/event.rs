@@ -10,7 +10,7 @@ use super::{drift, parts};
 use crate::agent::{Decoder, FileContext};
 use crate::basics::time::Time;
 use crate::jsonl;
-use crate::model::{Author, Bill, Charge, Drift, Event, Identity, Label, Part, UNTYPED};
+use crate::model::{Author, Bill, Charge, Drift, Event, Identity, Label, Part, Rewind, UNTYPED};
 
 /// Reads the records of one rollout in order.
 pub struct CodexDecoder {
@@ -64,6 +64,11 @@ impl CodexEvent<'_> {
     /// What the record is to this thread. A copy or a repeat of what is read elsewhere is nothing to it.
     pub fn own_kind(&self) -> RecordKind {
         if self.thread.is_read_elsewhere() || self.thread.is_repeat { RecordKind::Other } else { self.kind }
+    }
+
+    /// Whether it is a header of this thread, and not a copy of the parent's.
+    fn is_own_meta(&self) -> bool {
+        self.kind == RecordKind::SessionMeta && self.thread.is_own_meta(&self.record.payload)
     }
 
     fn api_call(&self) -> Option<CallReport> {
@@ -133,7 +138,7 @@ impl Event for CodexEvent<'_> {
     fn labels(&self) -> Vec<Label<'_>> {
         let payload = &self.record.payload;
         let mut labels = Vec::new();
-        if self.kind == RecordKind::SessionMeta && self.thread.is_own_meta(payload) {
+        if self.is_own_meta() {
             labels.extend(self.title.map(|title| Label::CustomTitle(title.into())));
             labels.extend(payload.git.get("repository_url").words().map(Label::Remote));
         } else if self.own_kind() == RecordKind::NameUpdated && self.title.is_none() {
@@ -174,11 +179,21 @@ impl Event for CodexEvent<'_> {
         Vec::new()
     }
 
-    fn turns_taken_back(&self) -> usize {
+    fn ordinal(&self) -> Option<u64> {
+        self.record.ordinal.count()
+    }
+
+    fn forked_from(&self) -> Option<Cow<'_, str>> {
+        self.record.payload.forked_from.words().filter(|_| self.is_own_meta() && !self.is_by_subagent())
+    }
+
+    fn rewind(&self) -> Option<Rewind> {
+        let payload = &self.record.payload;
         if self.own_kind() == RecordKind::RolledBack {
-            self.record.payload.turns.count().unwrap_or(0) as usize
-        } else {
-            0
+            return Some(Rewind::ByTurns(payload.turns.count()?.try_into().ok()?));
         }
+        // A file that goes on from another opens by saying how much of that it keeps. A later repeat of this takes back nothing.
+        let end = payload.history_base.get("end_ordinal_exclusive").count().filter(|_| self.is_own_meta())?;
+        if self.ordinal() <= Some(end) { Some(Rewind::ToOrdinal(end)) } else { None }
     }
 }

@@ -14,7 +14,7 @@ use crate::basics::problems::Problems;
 use crate::basics::text::counted;
 use crate::basics::{compressed, path};
 use crate::jsonl::Json;
-use crate::model::{FastMap, FastSet};
+use crate::model::FastMap;
 
 pub const SESSIONS: &str = "sessions";
 pub const ARCHIVED_SESSIONS: &str = "archived_sessions";
@@ -178,8 +178,12 @@ fn as_transcripts(
     let subagents = rollouts.iter().filter(|rollout| rollout.is_subagent);
     let parents: FastMap<&str, &str> =
         subagents.filter_map(|rollout| Some((rollout.thread.as_str(), rollout.parent.as_deref()?))).collect();
-    let with_first_file: FastSet<&str> =
-        rollouts.iter().filter(|rollout| rollout.version.is_none()).map(|rollout| rollout.thread.as_str()).collect();
+    // The ids in the names of a thread's further files begin with their time, so they sort in order.
+    let mut first_versions: FastMap<&str, &Option<String>> = FastMap::default();
+    for rollout in rollouts {
+        let first = first_versions.entry(&rollout.thread).or_insert(&rollout.version);
+        *first = std::cmp::min(*first, &rollout.version);
+    }
     let mut found = Vec::new();
     for rollout in rollouts {
         let chain = std::iter::successors(Some(rollout.thread.as_str()), |thread| parents.get(thread).copied());
@@ -187,8 +191,8 @@ fn as_transcripts(
             path: rollout.path.clone(),
             session: chain.take(DEEPEST_SUBAGENT).last().unwrap_or_default().to_owned(),
             subagent: if rollout.is_subagent { Some(rollout.thread.clone()) } else { None },
-            // With its first file gone, a reverted thread's later file stands for it.
-            version: rollout.version.clone().filter(|_| with_first_file.contains(rollout.thread.as_str())),
+            // With its first file gone, the next file of a reverted thread stands for it.
+            version: rollout.version.clone().filter(|_| *first_versions[rollout.thread.as_str()] != rollout.version),
             title: titles.get(&rollout.thread).cloned(),
             copied_from: rollout.copied_from.clone().or_else(|| imports.get(&rollout.thread).cloned()),
         });

@@ -59,6 +59,11 @@ impl Format for Codex {
         false
     }
 
+    /// Codex starts one whenever the person edits an earlier prompt.
+    fn goes_on_in_further_files(&self) -> bool {
+        true
+    }
+
     fn describe_type(&self, name: &str) -> Option<&'static str> {
         kinds::describe_type(name)
     }

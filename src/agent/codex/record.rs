@@ -24,6 +24,7 @@ object! {
         "source" => source,
         "git" => git,
         "forked_from_id" => forked_from,
+        "history_base" => history_base,
         "subagent_history_start_ordinal" => first_own_ordinal,
         "thread_source" => thread_source,
         "turn_id" => turn_id,

@@ -9,7 +9,7 @@ mod viewport;
 use std::sync::Arc;
 
 use cclog::query::find::Highlighter;
-use cclog::query::show::{Message, Speaker};
+use cclog::query::show::Message;
 use cclog::store::{Notice, Place};
 use crossterm::event::KeyCode::{self, Char};
 use ratatui::layout::{Position, Rect};
@@ -143,7 +143,7 @@ impl ConversationScreen {
     }
 
     fn go_to_prompt(&mut self, direction: Direction) -> Reaction {
-        match self.nearest(direction, |message| message.speaker() == Some(Speaker::Person)) {
+        match self.nearest(direction, Message::is_by_the_person) {
             Some(spot) => self.jump(spot),
             None => no_further("prompt", direction),
         }

@@ -75,7 +75,7 @@ impl Sought {
             });
         let is_in_text = is_hidden
             || sheet.message(item).is_some_and(|message| match &message.content {
-                Content::Speech(speech) => has(&speech.text),
+                Content::Words(words) => has(&words.text),
                 Content::Tool(call) => has(&call.name) || has(&call.short_subject()),
                 Content::Marker(marker) => has(&marker.text()),
             });

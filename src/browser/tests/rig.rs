@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use cclog::basics::time::Clock;
 use cclog::query::Masking;
-use cclog::store::{RootRequest, Selection};
+use cclog::store::{AgentChoice, RootRequest, Selection};
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseEvent, MouseEventKind};
 use ratatui::Terminal;
 use ratatui::backend::TestBackend;
@@ -43,7 +43,11 @@ impl Rig {
         let home = TempDir::new().unwrap();
         copy_fixtures(home.path());
         let mut settings = Settings {
-            roots: RootRequest { home: Some(home.path().into()), ..RootRequest::default() },
+            roots: RootRequest {
+                home: Some(home.path().into()),
+                agents: AgentChoice::Only(cclog::agent::ALL[0]),
+                ..RootRequest::default()
+            },
             selection: Selection::default(),
             words: String::new(),
             masking: Masking::Off,

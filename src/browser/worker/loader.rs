@@ -37,7 +37,7 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(settings: &Settings, run: Arc<Run>, worker: Sender<Request>) -> Loader {
-        let library = Library::following(settings.selection.clone());
+        let library = Library::new(settings.selection.clone());
         Loader { roots: settings.roots.clone(), library, run, worker, latest: None }
     }
 

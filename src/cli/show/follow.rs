@@ -4,7 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use cclog::model::FastSet;
+use cclog::model::{FastMap, FastSet};
 use cclog::query::Masked;
 use cclog::query::show::{Extent, Follower, Message, ShowRequest, ShowResponse, Trouble, Update};
 use cclog::store::{Notice, Store};
@@ -60,8 +60,13 @@ impl Printer<'_> {
         if std::mem::take(&mut self.is_first) {
             text.append(view::show::header(response, &screen));
         }
+        // Two messages of one millisecond can look the same, as two edits of one file do.
+        let mut counts: FastMap<String, usize> = FastMap::default();
         for (index, message) in response.messages.iter().enumerate() {
-            if self.printed.insert(fingerprint(message)) {
+            let name = name_of(message);
+            let count = counts.entry(name.clone()).or_default();
+            *count += 1;
+            if self.printed.insert(format!("{name} {count} {}", result_of(message))) {
                 text.append(view::show::live_message(response, index, Fold::Open, &screen));
             }
         }
@@ -75,14 +80,15 @@ impl Printer<'_> {
     }
 }
 
-/// A call is printed when it is made, and again only if its result adds something to it.
-fn fingerprint(message: &Message) -> String {
-    let content = match message.tool() {
-        Some(tool) => {
-            let trouble = tool.trouble.filter(|&trouble| trouble != Trouble::NoResult).map(Trouble::name);
-            format!("{} {} {trouble:?} {:?}", tool.name, tool.subject, tool.output)
-        }
-        None => message.text(),
-    };
+/// What stays the same of a message while its log grows.
+fn name_of(message: &Message) -> String {
+    let content = message.tool().map_or_else(|| message.text(), |tool| format!("{} {}", tool.name, tool.subject));
     format!("{:?} {content}", message.time)
+}
+
+/// A call is printed when it is made, and again only if its result adds something to it.
+fn result_of(message: &Message) -> String {
+    let Some(tool) = message.tool() else { return String::new() };
+    let trouble = tool.trouble.filter(|&trouble| trouble != Trouble::NoResult).map(Trouble::name);
+    format!("{trouble:?} {:?}", tool.output)
 }

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::library::{Library, ShelvedSession};
 use super::ranker::{Document, Passage, PassageKind};
-use super::reading::{Gatherer, LoggedPassage, passage};
+use super::reading::{LoggedPassage, ThreadPassages, passage};
 use crate::basics::time::Time;
 use crate::basics::{path, text};
-use crate::model::{FastSet, Heading};
+use crate::model::{FastSet, Heading, SessionFacts};
 use crate::store::repository::Repositories;
-use crate::store::{FileKey, Occurrence, Run, Session, SessionKey, SessionSet, Store};
+use crate::store::{Occurrence, Place, Run, Session, SessionKey, SessionSet, Store, ThreadKey};
 
 /// A library at one moment, ready to be ranked. It shares its text with the library, so it is cheap to make.
 #[derive(Default)]
@@ -36,14 +36,13 @@ pub(super) struct Card {
 /// Where and when a passage was written.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
-    pub file: FileKey,
-    pub line: u64,
+    pub place: Place,
     pub time: Option<Time>,
 }
 
-/// A passage of one of a store's files.
+/// A passage of one of a store's threads.
 struct Filed<'l> {
-    file: FileKey,
+    thread: ThreadKey,
     logged: &'l LoggedPassage,
 }
 
@@ -68,15 +67,18 @@ impl Catalogue {
         let mut catalogue = Catalogue::default();
         for session in sessions {
             let Some(shelved) = library.session(session).filter(|shelved| shelved.is_admitted) else { continue };
-            let Some(gathered) = gathered_of(library, session) else { continue };
+            let Some(ThreadPassages { facts, .. }) = library.thread(store, store.first_thread(session.key)) else {
+                continue;
+            };
             let history = histories.remove(&session.key).unwrap_or_default();
             let is_in_range = library.selection.range.is_open() || !history.own.is_empty();
-            if !is_in_range || (history.own.is_empty() && !gathered.facts.has_conversation) {
+            if !is_in_range || (history.own.is_empty() && !facts.has_conversation) {
                 continue;
             }
             let (mut passages, origins) = without_repeats(history.own);
-            let sources: Vec<&Session> = history.sources.iter().map(|&source| &store[source]).collect();
-            passages.extend(labels(library, shelved, gathered, &sources));
+            let sources =
+                history.sources.iter().filter_map(|&source| library.thread(store, store.first_thread(source)));
+            passages.extend(labels(shelved, facts, &Vec::from_iter(sources)));
             let repository = repositories.of(session.key);
             let names: BTreeSet<&str> =
                 repository.into_iter().chain(shelved.heading.project.as_deref()).map(path::last_name).collect();
@@ -86,7 +88,7 @@ impl Catalogue {
                 session: session.key,
                 heading: shelved.heading.clone(),
                 repository: repository.map(String::from),
-                branch: gathered.facts.branch.clone(),
+                branch: facts.branch.clone(),
                 ended: shelved.ended,
                 origins,
             });
@@ -105,32 +107,29 @@ impl Catalogue {
     }
 }
 
-fn gathered_of<'l>(library: &'l Library, session: &Session) -> Option<&'l Gatherer> {
-    Some(library.reading(session.first_file())?.gathered())
-}
-
 /// Gives each passage of the selected time to the one session that it belongs to.
 fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<SessionKey, History<'l>> {
     let mut occurrences = Vec::new();
-    for file in store.sessions().iter().flat_map(|session| &session.files) {
-        for logged in library.reading(file).into_iter().flat_map(|reading| reading.passages()) {
-            let item = Filed { file: file.key, logged };
+    for thread in store.sessions().iter().flat_map(|session| store.threads_of(session.key)) {
+        for logged in library.thread(store, thread).into_iter().flat_map(|known| &known.passages) {
+            let item = Filed { thread, logged };
             occurrences.push(Occurrence {
-                session: file.key.session,
+                session: thread.session(),
                 identity: logged.identity,
                 time: logged.time,
                 item,
             });
         }
     }
+
     let mut histories: BTreeMap<SessionKey, History> = BTreeMap::new();
     store.merge_copies(run, &mut occurrences, |original, copy| {
-        if original.file.session != copy.session {
-            histories.entry(copy.session).or_default().sources.insert(original.file.session);
+        if original.thread.session() != copy.session {
+            histories.entry(copy.session).or_default().sources.insert(original.thread.session());
         }
     });
     occurrences.retain(|occurrence| library.selection.range.contains(occurrence.time));
-    occurrences.sort_by_key(|occurrence| (occurrence.item.file, occurrence.item.logged.line));
+    occurrences.sort_by_key(|occurrence| (occurrence.item.thread, occurrence.item.logged.position));
     for occurrence in occurrences {
         histories.entry(occurrence.session).or_default().own.push(occurrence.item);
     }
@@ -141,44 +140,38 @@ fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<Ses
 fn without_repeats(own: Vec<Filed>) -> (Vec<Arc<Passage>>, Vec<Origin>) {
     let (mut passages, mut origins) = (Vec::new(), Vec::new());
     let mut deeds = FastSet::default();
-    for Filed { file, logged } in own {
-        let is_a_deed = matches!(logged.passage.kind, PassageKind::Path | PassageKind::Commit);
+    for Filed { thread, logged } in own {
+        let is_a_deed =
+            matches!(logged.passage.kind, PassageKind::Path | PassageKind::Commit | PassageKind::PullRequest);
         if !is_a_deed || deeds.insert(logged.passage.text()) {
             passages.push(logged.passage.clone());
-            origins.push(Origin { file, line: logged.line, time: logged.time });
+            origins.push(Origin { place: thread.place(logged.position), time: logged.time });
         }
     }
     (passages, origins)
 }
 
 /// What is said of the session as a whole, less what it inherited from `sources`.
-fn labels(library: &Library, shelved: &ShelvedSession, gathered: &Gatherer, sources: &[&Session]) -> Vec<Arc<Passage>> {
+fn labels(shelved: &ShelvedSession, facts: &SessionFacts, sources: &[&ThreadPassages]) -> Vec<Arc<Passage>> {
     let mut labels = Vec::new();
     // A title that is only the first prompt counts as that prompt.
-    if let Some(title) = shelved.heading.title.as_ref().filter(|title| gathered.given_titles.contains(title))
-        && !sources.iter().any(|source| is_title_taken_from(library, title, source))
+    if let Some(title) = shelved.heading.title.as_ref().filter(|title| facts.given_titles().contains(title))
+        && !sources.iter().any(|source| is_title_taken_from(title, source))
     {
         labels.push(passage(PassageKind::Title, title));
     }
-    let inherited: Vec<&Gatherer> = sources.iter().filter_map(|source| gathered_of(library, source)).collect();
-    for request in &gathered.facts.pull_requests {
-        if !inherited.iter().any(|source| source.facts.pull_requests.contains(request)) {
-            labels.push(passage(PassageKind::PullRequest, &format!("PR #{}", request.number)));
-        }
-    }
-    labels.extend(gathered.branches.iter().map(|branch| passage(PassageKind::Branch, branch)));
+    labels.extend(facts.branches.iter().map(|branch| passage(PassageKind::Branch, branch)));
     labels
 }
 
 /// A fork is named after its original, perhaps cut short and with a remark such as `(fork)` added.
-fn is_title_taken_from(library: &Library, title: &str, source: &Session) -> bool {
+fn is_title_taken_from(title: &str, source: &ThreadPassages) -> bool {
     let stem = match title.rsplit_once(" (") {
         Some((stem, remark)) if remark.ends_with(')') => stem,
         _ => title,
     };
     let stem = stem.trim_end_matches(['…', '.']);
-    let Some(reading) = library.reading(source.first_file()) else { return false };
-    let first_prompt = reading.passages().find(|logged| logged.passage.kind == PassageKind::Prompt);
-    reading.gathered().given_titles.iter().any(|given| given.starts_with(stem))
+    let first_prompt = source.passages.iter().find(|logged| logged.passage.kind == PassageKind::Prompt);
+    source.facts.given_titles().iter().any(|given| given.starts_with(stem))
         || first_prompt.is_some_and(|logged| text::one_line(logged.passage.text()).starts_with(stem))
 }

@@ -5,20 +5,19 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
-use super::reading::FileReading;
+use super::reading::{KEEP, ThreadPassages};
 use crate::basics::error::Result;
 use crate::basics::problems::lock;
 use crate::basics::time::Time;
 use crate::model::{Concern, FastMap, FastSet, Heading};
-use crate::store::{Change, FileWatch, LogFile, Run, Selection, Session, SessionKey, Store};
+use crate::store::{Change, GrowingThread, LogFile, Run, Selection, Session, SessionKey, Store, ThreadKey};
 
 /// The readings of many sessions. It knows them by id and path, so it outlives the stores that it is given.
 pub struct Library {
     pub(super) selection: Selection,
-    /// Whether files will be read again as they grow. Preparing for that opens each file once more.
-    is_following: bool,
     sessions: FastMap<String, ShelvedSession>,
-    files: FastMap<PathBuf, ShelvedFile>,
+    /// Each is under the path of its first file.
+    threads: FastMap<PathBuf, KnownThread>,
 }
 
 /// What is known of a session as a whole.
@@ -40,26 +39,23 @@ struct Stamp {
     modified: Option<Time>,
 }
 
-/// One file's reading, and what tells whether it can go on.
-struct ShelvedFile {
-    reading: FileReading,
-    watch: FileWatch,
+/// One thread's passages, and what it takes to read on.
+struct KnownThread {
+    passages: ThreadPassages,
+    stamps: Vec<Stamp>,
+    /// Only a thread that has been seen to change has it, as it holds the thread's text a second time.
+    growing: Option<GrowingThread>,
 }
 
 impl Library {
-    /// An empty library for one question.
     pub fn new(selection: Selection) -> Library {
-        Library { selection, is_following: false, sessions: FastMap::default(), files: FastMap::default() }
-    }
-
-    /// An empty library that reads only what was added when it reads a session again.
-    pub fn following(selection: Selection) -> Library {
-        Library { is_following: true, ..Library::new(selection) }
+        Library { selection, sessions: FastMap::default(), threads: FastMap::default() }
     }
 
     /// The sessions of `store` that are new, or have changed since they were read.
     pub fn unread(&self, store: &Store) -> Vec<SessionKey> {
-        let is_current = |session: &Session| self.session(session).is_some_and(|known| known.stamps == stamps(session));
+        let is_current =
+            |session: &Session| self.session(session).is_some_and(|known| known.stamps == stamps(&session.files));
         store.sessions().iter().filter(|session| !is_current(session)).map(|session| session.key).collect()
     }
 
@@ -70,7 +66,7 @@ impl Library {
         let paths: FastSet<_> = files.map(|file| file.path().as_os_str()).collect();
         let known = self.sessions.len();
         self.sessions.retain(|id, _| ids.contains(id));
-        self.files.retain(|path, _| paths.contains(path.as_os_str()));
+        self.threads.retain(|path, _| paths.contains(path.as_os_str()));
         self.sessions.len() < known
     }
 
@@ -78,28 +74,27 @@ impl Library {
     pub fn read(&mut self, store: &Store, run: &Run, sessions: &[SessionKey]) -> Result<()> {
         use Concern::{Branches, Copies, Edits, Projects, Text, Times, Titles};
         run.rely_on(&[Text, Times, Projects, Branches, Titles, Copies, Edits]);
-        let (shelf, is_following) = (Mutex::new(&mut self.files), self.is_following);
-        store.scan(run, sessions, |file| {
-            let known = lock(&shelf).remove(file.path());
-            let current = read_file(store, run, file, known, is_following);
-            lock(&shelf).insert(file.path().to_owned(), current);
+        let threads = Mutex::new(&mut self.threads);
+        store.scan_threads(run, sessions, |key| {
+            let path = store[key.first_file].path();
+            let known = lock(&threads).remove(path);
+            let current = read_thread(store, run, key, known);
+            lock(&threads).insert(path.to_owned(), current);
         })?;
 
         let admitted = store.admitted(run, &self.selection, sessions.iter().copied());
-        // The store remembers each end, so they are all read here at once.
-        sessions.par_iter().for_each(|&key| _ = store.end(run, &store[key]));
-        let unsure = sessions.iter().copied().filter(|&key| self.own_heading(&store[key]).is_none());
-        store.load_headings(run, unsure);
-        for &key in sessions {
+        let describe = |&key: &SessionKey| {
             let session = &store[key];
             let shelved = ShelvedSession {
-                heading: self.own_heading(session).unwrap_or_else(|| store.heading(run, session).clone()),
+                heading: store.heading_with(run, session, &self.thread(store, store.first_thread(key))?.facts),
                 ended: store.end(run, session).time,
                 is_admitted: admitted.contains(&key),
-                stamps: stamps(session),
+                stamps: stamps(&session.files),
             };
-            self.sessions.insert(session.id.clone(), shelved);
-        }
+            Some((session.id.clone(), shelved))
+        };
+        let described: Vec<_> = sessions.par_iter().filter_map(describe).collect();
+        self.sessions.extend(described);
         Ok(())
     }
 
@@ -107,32 +102,30 @@ impl Library {
         self.sessions.get(&session.id)
     }
 
-    pub(super) fn reading(&self, file: &LogFile) -> Option<&FileReading> {
-        self.files.get(file.path()).map(|shelved| &shelved.reading)
-    }
-
-    /// It is `None` if a line that the reading skipped might be the one that makes a summary the title.
-    fn own_heading(&self, session: &Session) -> Option<Heading> {
-        let facts = &self.reading(session.first_file())?.gathered().facts;
-        if facts.title_rests_on_a_summary() { None } else { Some(facts.heading()) }
+    pub(super) fn thread(&self, store: &Store, key: ThreadKey) -> Option<&ThreadPassages> {
+        self.threads.get(store[key.first_file].path()).map(|known| &known.passages)
     }
 }
 
-fn read_file(store: &Store, run: &Run, file: &LogFile, known: Option<ShelvedFile>, is_following: bool) -> ShelvedFile {
-    let blank = || ShelvedFile { reading: FileReading::new(store, file), watch: FileWatch::default() };
-    let mut shelved = known.unwrap_or_else(blank);
-    let change = if is_following { shelved.watch.look(file.path()) } else { Change::Replaced };
-    match change {
-        Change::Nothing => return shelved,
-        Change::Appended => {}
-        Change::Replaced | Change::Gone => shelved.reading = FileReading::new(store, file),
+fn read_thread(store: &Store, run: &Run, key: ThreadKey, known: Option<KnownThread>) -> KnownThread {
+    let stamps = stamps(store.files_of(key));
+    let passages_of = |thread| ThreadPassages::of(thread, store[key.first_file].subagent.is_some());
+    match known {
+        None => KnownThread { passages: passages_of(store.thread(run, key, KEEP)), stamps, growing: None },
+        Some(known) if known.stamps == stamps => known,
+        Some(known) => {
+            let mut growing = known.growing.unwrap_or_else(|| GrowingThread::new(store, key, KEEP));
+            let passages = match growing.catch_up(store, run, key) {
+                Change::Nothing | Change::Gone => known.passages,
+                Change::Appended | Change::Replaced => passages_of(growing.thread()),
+            };
+            KnownThread { passages, stamps, growing: Some(growing) }
+        }
     }
-    shelved.reading.read_on(store, run, file);
-    shelved
 }
 
-fn stamps(session: &Session) -> Vec<Stamp> {
+fn stamps(files: &[LogFile]) -> Vec<Stamp> {
     let stamp =
         |file: &LogFile| Stamp { path: file.path().to_owned(), bytes: file.disk.bytes, modified: file.disk.modified };
-    session.files.iter().map(stamp).collect()
+    files.iter().map(stamp).collect()
 }

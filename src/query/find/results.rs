@@ -134,7 +134,7 @@ impl Results {
         let text = if is_markdown { markdown::plain(passage.text()) } else { passage.text().to_owned() };
         Quotation {
             reference: match origin {
-                Some(origin) => Reference::to_line(store, origin.file, origin.line),
+                Some(origin) => Reference::to(store, origin.place),
                 None => Reference::to_session(&store[card.session]),
             },
             kind: passage.kind,

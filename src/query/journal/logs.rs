@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::reading::{AboutSession, FileReading, Happening, read_file};
+use super::reading::{AboutSession, NotedEntry, ThreadReading, read_thread};
 use crate::agent::Next;
 use crate::basics::error::Result;
 use crate::basics::time::{DAY, TimeRange};
@@ -20,15 +20,15 @@ const OVERHANG: i64 = DAY;
 pub struct Logs {
     pub about: BTreeMap<SessionKey, AboutSession>,
     /// They are in order of time.
-    pub happenings: Vec<Occurrence<Happening>>,
+    pub entries: Vec<Occurrence<NotedEntry>>,
     pub timelines: Timelines,
 }
 
-/// The readings of many files, put together.
+/// The readings of many threads, put together.
 #[derive(Default)]
 struct Readings {
     about: BTreeMap<SessionKey, AboutSession>,
-    happenings: Vec<Occurrence<Happening>>,
+    entries: Vec<Occurrence<NotedEntry>>,
     times: Vec<FileTimes>,
     forked_from: BTreeSet<String>,
 }
@@ -39,16 +39,16 @@ impl Logs {
         let mut unread = open_during(store, run, range.widened(OVERHANG));
         let mut all = Readings::default();
         while !unread.is_empty() {
-            for scanned in store.scan(run, &unread, |file| read_file(store, run, file))? {
-                all.add(scanned.file.key.session, scanned.value);
+            for reading in store.scan_threads(run, &unread, |thread| read_thread(store, run, thread))? {
+                all.add(reading);
             }
             let named = all.forked_from.iter().filter_map(|id| store.session_with_id(id));
             unread = named.map(|session| session.key).filter(|key| !all.about.contains_key(key)).collect();
         }
-        store.drop_copies(run, &mut all.happenings);
-        all.happenings.sort_by_key(|happening| (happening.time, happening.item.file, happening.item.line));
+        store.drop_copies(run, &mut all.entries);
+        all.entries.sort_by_key(|noted| (noted.time, noted.item.found.thread, noted.item.found.entry.position));
         let timelines = Timelines::new(store, run, all.times);
-        Ok(Logs { about: all.about, happenings: all.happenings, timelines })
+        Ok(Logs { about: all.about, entries: all.entries, timelines })
     }
 
     /// The repository of each session. Sessions of other times have a say, since they may know a worktree's repository.
@@ -63,11 +63,11 @@ impl Logs {
 }
 
 impl Readings {
-    fn add(&mut self, session: SessionKey, reading: FileReading) {
+    fn add(&mut self, reading: ThreadReading) {
         if let Some(about) = reading.about {
-            self.about.insert(session, about);
+            self.about.insert(reading.key.session(), about);
         }
-        self.happenings.extend(reading.happenings);
+        self.entries.extend(reading.entries);
         self.times.push(reading.times);
         self.forked_from.extend(reading.forked_from);
     }

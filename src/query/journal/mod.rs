@@ -38,9 +38,9 @@ pub fn journal(store: &Store, run: &Run, request: &JournalRequest) -> Result<Jou
     };
 
     let mut days = Days::new(store, &logs.about, request.clock);
-    for happening in logs.happenings {
-        if let Some(time) = selected_time(happening.session, happening.time) {
-            days.at(happening.session, time).add(happening.item, time);
+    for noted in logs.entries {
+        if let Some(time) = selected_time(noted.session, noted.time) {
+            days.at(noted.session, time).add(&noted.item, time);
         }
     }
     for &session in &admitted {

@@ -1,25 +1,23 @@
 //! One day of one session, while it is being gathered.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::reading::{AboutSession, Happening, HappeningKind};
+use super::reading::{AboutSession, NotedEntry};
 use super::response::{EditedPath, Request, SessionDay};
 use super::sum::Sum;
 use crate::agent::Agent;
 use crate::basics::path::PathKey;
 use crate::basics::text;
 use crate::basics::time::{Clock, Time};
-use crate::model::{InputKind, MadeCommit, PullRequest};
-use crate::query::why::{is_go_ahead, is_setup_command};
+use crate::model::{Changes, EditedFile, Kind};
 use crate::query::{Excerpt, Reference, SessionName};
 use crate::store::{Session, Store};
 
 /// How many characters of a request are given.
 const SHOWN_OF_A_REQUEST: usize = 240;
 
-/// A session's work on one day so far. Give it the happenings in order of time.
+/// A session's work on one day so far. Give it the entries in order of time.
 pub struct SessionDayBuilder<'s> {
     store: &'s Store,
     session: &'s Session,
@@ -28,17 +26,9 @@ pub struct SessionDayBuilder<'s> {
     pub sum: Sum,
     /// The latest branch, and when a reply was given on it.
     branch: Option<(Time, Arc<str>)>,
-    first_happening: Option<Reference>,
+    first_entry: Option<Reference>,
     requests: Vec<Request>,
-    files: BTreeMap<PathKey, FileEdits>,
-    commits: Vec<MadeCommit>,
-    pull_requests: Vec<PullRequest>,
-}
-
-/// How often a file was edited, under the first spelling of its path.
-struct FileEdits {
-    path: String,
-    count: u64,
+    changes: Changes,
 }
 
 impl<'s> SessionDayBuilder<'s> {
@@ -55,11 +45,9 @@ impl<'s> SessionDayBuilder<'s> {
             started,
             sum: Sum::default(),
             branch: None,
-            first_happening: None,
+            first_entry: None,
             requests: Vec::new(),
-            files: BTreeMap::new(),
-            commits: Vec::new(),
-            pull_requests: Vec::new(),
+            changes: Changes::default(),
         }
     }
 
@@ -78,29 +66,23 @@ impl<'s> SessionDayBuilder<'s> {
         }
     }
 
-    pub fn add(&mut self, happening: Happening, time: Time) {
-        let store = self.store;
-        let reference = || Reference::to_line(store, happening.file, happening.line);
-        self.first_happening.get_or_insert_with(reference);
-        match happening.kind {
-            HappeningKind::Input(kind, words) => {
-                self.sum.prompts += u64::from(kind.is_prompt());
-                if is_request(kind, &words) {
-                    self.add_request(&words, reference(), time);
+    pub fn add(&mut self, noted: &NotedEntry, time: Time) {
+        let (store, entry) = (self.store, &noted.found.entry);
+        let reference = || Reference::to(store, noted.found.place());
+        self.first_entry.get_or_insert_with(reference);
+        self.changes.add(entry);
+        self.sum.prompts += u64::from(entry.is_prompt());
+        self.sum.commits = self.changes.commits.len() as u64;
+        match &entry.kind {
+            Kind::Said(speech) if noted.is_request && !speech.text.is_empty() => {
+                self.add_request(&speech.text, reference(), time)
+            }
+            Kind::Call(call) => {
+                if let Some(request) = self.requests.last_mut() {
+                    request.changes += call.made_edits().len().max(1) as u64;
                 }
             }
-            HappeningKind::Plan(title) => self.add_request(&title, reference(), time),
-            HappeningKind::Edit(path) => {
-                self.files.entry(PathKey::new(&path)).or_insert(FileEdits { path, count: 0 }).count += 1;
-                self.credit_the_latest_request();
-            }
-            HappeningKind::Command(command) => {
-                command.add_commits_to(&mut self.commits);
-                self.sum.commits = self.commits.len() as u64;
-                self.credit_the_latest_request();
-            }
-            HappeningKind::PullRequest(request) if self.pull_requests.iter().any(|known| known.url == request.url) => {}
-            HappeningKind::PullRequest(request) => self.pull_requests.push(*request),
+            _ => {}
         }
     }
 
@@ -112,16 +94,10 @@ impl<'s> SessionDayBuilder<'s> {
         self.requests.push(Request { reference, time, text, changes: 0, is_title });
     }
 
-    fn credit_the_latest_request(&mut self) {
-        if let Some(request) = self.requests.last_mut() {
-            request.changes += 1;
-        }
-    }
-
     pub fn finish(self, clock: &Clock) -> SessionDay {
-        let mut files = Vec::from_iter(self.files.into_values());
-        files.sort_by_key(|file| Reverse(file.count));
-        let edited = |FileEdits { path, .. }| {
+        let mut files = Vec::from_iter(self.changes.files.into_values());
+        files.sort_by_key(|file| (Reverse(file.edits), PathKey::new(&file.path)));
+        let edited = |EditedFile { path, .. }| {
             let is_scratch = is_scratch(&path, self.about.heading.project.as_deref(), self.session.agent);
             EditedPath { path, is_scratch }
         };
@@ -130,7 +106,7 @@ impl<'s> SessionDayBuilder<'s> {
             id: SessionName::of(self.session),
             agent: self.session.agent.names().id,
             prompts_only: self.session.is_prompts_only(),
-            reference: first_request.or(self.first_happening).unwrap_or_else(|| Reference::to_session(self.session)),
+            reference: first_request.or(self.first_entry).unwrap_or_else(|| Reference::to_session(self.session)),
             title: self.about.heading.title.clone(),
             branch: self.branch.map(|(_, name)| name.to_string()),
             started: self.started,
@@ -140,19 +116,11 @@ impl<'s> SessionDayBuilder<'s> {
             is_lower_bound: self.sum.is_lower_bound,
             requests: self.requests,
             files: files.into_iter().map(edited).collect(),
-            commits: self.commits,
-            pull_requests: self.pull_requests,
+            commits: self.changes.commits,
+            pull_requests: self.changes.pull_requests,
             is_unattended: !self.about.is_attended,
             is_continued: self.about.started.is_some_and(|started| clock.day(started) < clock.day(self.started)),
         }
-    }
-}
-
-fn is_request(kind: InputKind, words: &str) -> bool {
-    match kind {
-        InputKind::Prompt | InputKind::MidTurn | InputKind::Scripted => !words.is_empty() && !is_go_ahead(words),
-        InputKind::SlashCommand => !is_setup_command(words),
-        InputKind::ShellCommand => false,
     }
 }
 

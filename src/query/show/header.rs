@@ -1,17 +1,13 @@
 //! The facts that a conversation opens with.
 
-use std::collections::BTreeMap;
-
 use rayon::prelude::*;
 
 use crate::agent::Names;
 use crate::basics::path;
 use crate::basics::time::Time;
-use crate::model::{
-    ActionKind, Body, CommandsWanted, EditsWanted, Entry, FastSet, MadeCommit, PullRequest, SessionFacts,
-};
+use crate::model::{Changes, EditedFile, Entry, FastSet, Keep, MadeCommit, PullRequest, SessionFacts, Thread};
 use crate::query::{SessionName, maskable};
-use crate::store::{LogFile, Run, Session, Store};
+use crate::store::{Run, Store, ThreadKey};
 
 /// What a conversation is, and where and when it took place.
 #[derive(Clone)]
@@ -25,86 +21,96 @@ pub struct Header {
     pub branch: Option<String>,
     pub started: Option<Time>,
     pub ended: Option<Time>,
+    pub relatives: Relatives,
     /// It is given for a whole conversation, and not for a part of one.
     pub outcomes: Option<Outcomes>,
 }
 
-maskable!(Header { session, subagent, title, project, branch, outcomes } except { agent, prompts_only, started, ended });
+maskable!(Header { session, subagent, title, project, branch, relatives, outcomes } except { agent, prompts_only, started, ended });
+
+/// The ids of the sessions that this one goes on from, or goes on in.
+#[derive(Clone, serde::Serialize)]
+pub struct Relatives {
+    pub forked_from: Option<String>,
+    pub planned_in: Option<String>,
+    pub carried_out_in: Option<String>,
+}
+
+maskable!(Relatives { forked_from, planned_in, carried_out_in });
 
 /// How much a conversation holds, and what came of it.
 #[derive(Clone)]
 pub struct Outcomes {
     pub bytes: u64,
     pub prompts: usize,
+    /// How many other things the person typed or accepted: commands, answers, feedback and plans.
+    pub other_inputs: usize,
     pub tool_calls: usize,
+    /// Each path starts at the project's folder, if the file lies there.
     pub files: Vec<EditedFile>,
     pub commits: Vec<MadeCommit>,
     pub pull_requests: Vec<PullRequest>,
 }
 
-maskable!(Outcomes { files, commits, pull_requests } except { bytes, prompts, tool_calls });
+maskable!(Outcomes { files, commits, pull_requests } except { bytes, prompts, other_inputs, tool_calls });
 maskable!(PullRequest { url, repository } except { number });
 maskable!(MadeCommit { subject } except { hash });
-
-/// A file, and how often it was edited.
-#[derive(Clone)]
-pub struct EditedFile {
-    /// It starts at the project's folder, if the file lies there.
-    pub path: String,
-    pub edits: u64,
-}
 
 maskable!(EditedFile { path } except { edits });
 
 impl Header {
-    pub(super) fn new(session: &Session, file: &LogFile, facts: &SessionFacts) -> Header {
+    pub(super) fn new(store: &Store, key: ThreadKey, facts: &SessionFacts) -> Header {
+        let session = &store[key.session()];
+        let relatives = Relatives {
+            forked_from: facts.fork.as_ref().map(|fork| fork.parent.clone()).filter(|parent| *parent != session.id),
+            planned_in: facts.planned_in.clone(),
+            carried_out_in: facts.carried_out_in.clone(),
+        };
         Header {
             session: SessionName::of(session),
             agent: session.agent.names(),
             prompts_only: session.is_prompts_only(),
-            subagent: file.subagent.clone(),
+            subagent: store[key.first_file].subagent.clone(),
             title: facts.title(),
             project: facts.project.clone(),
             branch: facts.branch.clone(),
             started: facts.started,
             ended: facts.ended,
+            relatives,
             outcomes: None,
         }
     }
 }
 
 impl Outcomes {
-    /// Those of `file`, whose entries are `shown`. The work of subagents counts for a main transcript.
-    pub(super) fn of(store: &Store, run: &Run, file: &LogFile, shown: &[Entry], facts: &SessionFacts) -> Outcomes {
-        let project = facts.project.as_deref();
-        let session = &store[file.key.session];
-        let files = if file.key == session.first_file().key { &session.files[..] } else { std::slice::from_ref(file) };
-        let read = |file| store.actions_in(run, file, EditsWanted::PathsOnly, CommandsWanted::Committing);
-        let mut actions: Vec<_> = files.par_iter().flat_map_iter(read).collect();
+    /// Those of `thread`, whose entries are `shown`. The work of its session's other threads counts for the first one.
+    pub(super) fn of(store: &Store, run: &Run, key: ThreadKey, thread: &Thread, shown: &[Entry]) -> Outcomes {
+        let threads = store.threads_of(key.session());
+        let others = if threads[0] == key { &threads[1..] } else { &[] };
+        let others: Vec<Thread> = others.par_iter().map(|&other| store.thread(run, other, Keep::CHANGES)).collect();
+        let mut entries: Vec<&Entry> = [thread].into_iter().chain(&others).flat_map(Thread::all_entries).collect();
+        entries.sort_by_key(|entry| entry.time);
         // A parent's file can repeat what its subagents did.
         let mut seen = FastSet::default();
-        actions.retain(|action| seen.insert(action.identity.original));
+        let mut changes = Changes::default();
+        entries.into_iter().filter(|entry| seen.insert(entry.identity.original)).for_each(|entry| changes.add(entry));
 
-        let mut edits_by_path: BTreeMap<String, u64> = BTreeMap::new();
-        let mut commits = Vec::new();
-        for action in actions {
-            match action.kind {
-                ActionKind::Edit(edit) => *edits_by_path.entry(edit.path).or_default() += 1,
-                ActionKind::Command(command) => command.add_commits_to(&mut commits),
-            }
+        let mut files = Vec::from_iter(changes.files.into_values());
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        for file in &mut files {
+            file.path = path::relative_to(&file.path, thread.facts.project.as_deref()).to_owned();
         }
-        let edited =
-            |(path, edits): (String, u64)| EditedFile { path: path::relative_to(&path, project).to_owned(), edits };
+        let prompts = shown.iter().filter(|entry| entry.is_prompt()).count();
+        let inputs =
+            shown.iter().filter_map(Entry::speech).filter(|speech| speech.kind.is_typed() || speech.kind.is_plan());
         Outcomes {
-            bytes: session.bytes(),
-            prompts: shown
-                .iter()
-                .filter(|entry| matches!(entry.body, Body::Input(kind, _) if kind.is_prompt()))
-                .count(),
-            tool_calls: shown.iter().filter_map(Entry::call).count(),
-            files: edits_by_path.into_iter().map(edited).collect(),
-            commits,
-            pull_requests: facts.pull_requests.clone(),
+            bytes: store[key.session()].bytes(),
+            prompts,
+            other_inputs: inputs.count() - prompts,
+            tool_calls: shown.iter().filter_map(Entry::call).filter(|call| !call.is_step).count(),
+            files,
+            commits: changes.commits,
+            pull_requests: changes.pull_requests,
         }
     }
 }

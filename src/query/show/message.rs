@@ -4,6 +4,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::basics::text;
 use crate::basics::time::Time;
+use crate::model::SpeechKind;
 use crate::query::{Field, Maskable, Reference, maskable};
 
 /// A call's subject or a marker's detail is shown in at most this many columns.
@@ -22,45 +23,27 @@ maskable!(Message { reference, content } except { time });
 /// What a message holds.
 #[derive(Clone, PartialEq)]
 pub enum Content {
-    Speech(Speech),
+    Words(Words),
     Tool(Box<ToolLine>),
-    Marker(Marker),
+    Marker(MarkerLine),
 }
 
-/// Something that somebody said.
+/// Something that somebody said, as it is printed.
 #[derive(Clone, PartialEq)]
-pub struct Speech {
-    pub speaker: Speaker,
-    pub manner: Option<Manner>,
+pub struct Words {
+    pub kind: SpeechKind,
     pub text: String,
 }
 
-maskable!(Speech { text } except { speaker, manner });
+maskable!(Words { text } except { kind });
 
-/// Who said something.
+/// Whose heading a message goes under.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Speaker {
     Person,
     Assistant,
-    /// The assistant, reasoning to itself.
-    Thinking,
     /// The client, or another agent.
     Other,
-}
-
-/// How something was said, where that is not the ordinary way.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Manner {
-    MidTurn,
-    Scripted,
-    ShellCommand,
-    Refusal,
-    Answer,
-    SubagentTask,
-    ClientText,
-    /// A plan that the person accepted.
-    Plan,
-    PeerMessage,
 }
 
 /// A tool call and its result.
@@ -93,31 +76,31 @@ pub enum Trouble {
 
 /// Something that happened, rather than was said.
 #[derive(Clone, PartialEq)]
-pub struct Marker {
+pub struct MarkerLine {
     /// cclog's own words for it.
     pub event: String,
     /// What the log adds to them.
     pub detail: Option<String>,
 }
 
-maskable!(Marker { detail } except { event });
+maskable!(MarkerLine { detail } except { event });
 
 impl Message {
     /// Whose heading the message goes under. A marker has none.
     pub fn speaker(&self) -> Option<Speaker> {
         match &self.content {
-            Content::Speech(Speech { speaker: Speaker::Thinking, .. }) | Content::Tool(_) => Some(Speaker::Assistant),
-            Content::Speech(speech) => Some(speech.speaker),
+            Content::Words(Words { kind: SpeechKind::Reply | SpeechKind::Thinking, .. }) | Content::Tool(_) => {
+                Some(Speaker::Assistant)
+            }
+            Content::Words(words) if words.kind.is_typed() => Some(Speaker::Person),
+            Content::Words(_) => Some(Speaker::Other),
             Content::Marker(_) => None,
         }
     }
 
     /// Whether the person typed it, or accepted it as a plan.
     pub fn is_by_the_person(&self) -> bool {
-        matches!(
-            self.content,
-            Content::Speech(Speech { speaker: Speaker::Person, .. } | Speech { manner: Some(Manner::Plan), .. })
-        )
+        matches!(&self.content, Content::Words(words) if words.kind.is_typed() || words.kind.is_plan())
     }
 
     pub fn tool(&self) -> Option<&ToolLine> {
@@ -130,11 +113,11 @@ impl Message {
     /// The role in JSON, which is one of those of `search`, or `marker`.
     pub fn role(&self) -> &'static str {
         match &self.content {
-            Content::Speech(speech) => match speech.speaker {
-                Speaker::Person => "human",
-                Speaker::Assistant => "assistant",
-                Speaker::Thinking => "thinking",
-                Speaker::Other => "injected",
+            Content::Words(words) => match words.kind {
+                kind if kind.is_typed() => "human",
+                SpeechKind::Reply => "assistant",
+                SpeechKind::Thinking => "thinking",
+                _ => "injected",
             },
             Content::Tool(_) => "tool",
             Content::Marker(_) => "marker",
@@ -144,7 +127,7 @@ impl Message {
     /// All of the message as plain text.
     pub fn text(&self) -> String {
         match &self.content {
-            Content::Speech(speech) => speech.text.clone(),
+            Content::Words(words) => words.text.clone(),
             Content::Tool(tool) => tool.text(),
             Content::Marker(marker) => marker.text(),
         }
@@ -191,7 +174,7 @@ impl Trouble {
     }
 }
 
-impl Marker {
+impl MarkerLine {
     pub fn text(&self) -> String {
         match &self.detail {
             Some(detail) => format!("{}: {}", self.event, label(detail)),
@@ -207,7 +190,7 @@ fn label(text: &str) -> String {
 impl Maskable for Content {
     fn each_field(&mut self, visit: &mut dyn FnMut(Field)) {
         match self {
-            Content::Speech(speech) => speech.each_field(visit),
+            Content::Words(words) => words.each_field(visit),
             Content::Tool(tool) => tool.each_field(visit),
             Content::Marker(marker) => marker.each_field(visit),
         }

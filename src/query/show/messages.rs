@@ -2,64 +2,77 @@
 
 use rayon::prelude::*;
 
-use super::message::{Content, Manner, Marker, Message, Speaker, Speech, ToolLine, Trouble};
-use crate::basics::time::{Clock, Time};
+use std::ops::Range;
+
+use super::message::{Content, MarkerLine, Message, ToolLine, Trouble, Words};
+use crate::basics::time::Clock;
 use crate::basics::{path, text};
-use crate::model::{self, Body, Call, CallResult, Entry, InputKind, Outcome, Plan, SubagentStart};
+use crate::model::{self, Call, CallResult, Kind, Marker, Outcome, Plan, Position, Speech, SubagentStart, Thread};
 use crate::query::Reference;
-use crate::store::{LogFile, Store};
+use crate::store::{Store, ThreadKey};
 
 /// An input of one line that is no longer than this says no more than the call's subject does.
 const SHORT_INPUT: usize = 60;
 
-/// What is needed to make messages of the entries of one file.
+/// What is needed to make messages of the entries of one thread.
 pub struct MessageMaker<'a> {
     pub store: &'a Store,
-    pub file: &'a LogFile,
+    pub key: ThreadKey,
+    pub thread: &'a Thread,
+    /// All that is at this position is shown.
+    pub revealed: Option<Position>,
     /// Paths below this folder are shown from there on.
     pub project: Option<&'a str>,
     pub clock: Clock,
 }
 
 impl MessageMaker<'_> {
-    pub fn messages(&self, entries: &[Entry]) -> Vec<Message> {
-        entries.par_iter().flat_map_iter(|entry| self.messages_of(entry)).collect()
+    pub fn messages(&self, entries: Range<usize>) -> Vec<Message> {
+        entries.into_par_iter().filter_map(|index| self.message(index)).collect()
     }
 
-    /// An entry makes one message, and a call makes a second if the person answered or refused it, or accepted its plan.
-    fn messages_of(&self, entry: &Entry) -> Vec<Message> {
-        let mut messages = vec![self.message(entry.line, entry.time, self.content(&entry.body))];
-        if let Some(call) = entry.call()
-            && let Some(result) = &call.result
-            && let Some(words) = persons_reply(call, &result.outcome)
-        {
-            messages.push(self.message(result.line, result.time, words));
-        }
-        messages
-    }
-
-    fn message(&self, line: u64, time: Option<Time>, content: Content) -> Message {
-        Message { reference: Reference::to_line(self.store, self.file.key, line), time, content }
-    }
-
-    fn content(&self, body: &Body) -> Content {
-        match body {
-            Body::Input(kind, words) => speech(Speaker::Person, manner_of(*kind), words),
-            Body::Reply(words) => speech(Speaker::Assistant, None, words),
-            Body::Thinking(words) => speech(Speaker::Thinking, None, words),
-            Body::Task(task) => speech(Speaker::Other, Some(Manner::SubagentTask), &task.text),
-            Body::Context(words) => speech(Speaker::Other, Some(Manner::ClientText), words),
-            Body::Plan(plan) => speech(Speaker::Other, Some(Manner::Plan), &plan.text),
-            Body::PeerMessage(message) => speech(Speaker::Other, Some(Manner::PeerMessage), &message.body),
-            Body::Media(name) => marker("Attached", Some(name)),
-            Body::Interrupt => marker("Interrupted", None),
-            Body::Compaction { is_automatic: true } => marker("Context compacted automatically", None),
-            Body::Compaction { is_automatic: false } => marker("Context compacted", None),
-            Body::Rewind { replaced } => {
-                marker(&format!("Rewound: the next prompt replaces the one of {}", self.clock.minute(*replaced)), None)
+    fn message(&self, index: usize) -> Option<Message> {
+        let entry = &self.thread.entries[index];
+        let content = match &entry.kind {
+            Kind::Said(speech) => Content::Words(words(speech)),
+            Kind::Call(call) if self.is_shown_by_its_script(call) || self.is_shown_by_its_patch(call, index) => {
+                return None;
             }
-            Body::Call(call) => Content::Tool(Box::new(self.tool_line(call))),
-        }
+            Kind::Call(call) => Content::Tool(Box::new(self.tool_line(call))),
+            // The header lists these.
+            Kind::PullRequest(_) => return None,
+            Kind::Marker(marker) => Content::Marker(self.marker_line(marker, index)?),
+        };
+        let reference = Reference::to(self.store, self.key.place(entry.position));
+        Some(Message { reference, time: entry.time, content })
+    }
+
+    /// A script is shown with its commands in it. But it does not fail when one of them does.
+    fn is_shown_by_its_script(&self, call: &Call) -> bool {
+        let is_revealed = call.result.as_ref().is_some_and(|result| Some(result.position) == self.revealed);
+        call.is_step && call.command.is_some() && call.outcome() == Some(&Outcome::Done) && !is_revealed
+    }
+
+    /// A script that only applies a patch says no more than the step that follows it.
+    fn is_shown_by_its_patch(&self, call: &Call, index: usize) -> bool {
+        let next = self.thread.entries.get(index + 1).and_then(|next| next.call());
+        let is_plain =
+            !call.is_step && !call.is_in_full && call.command.is_none() && call.outcome() == Some(&Outcome::Done);
+        is_plain && self.revealed.is_none() && next.is_some_and(|next| next.is_step && next.command.is_none())
+    }
+
+    fn marker_line(&self, marker: &Marker, index: usize) -> Option<MarkerLine> {
+        let (event, detail) = match marker {
+            Marker::Media(name) => ("Attached".into(), Some(name.clone())),
+            Marker::Interrupt => ("Interrupted".into(), None),
+            Marker::Compaction { is_automatic: true } => ("Context compacted automatically".into(), None),
+            Marker::Compaction { is_automatic: false } => ("Context compacted".into(), None),
+            Marker::Rewind(_) => {
+                let replaced = self.thread.entries[self.thread.first_taken_back_by(index)?.opening].time;
+                (format!("Rewound: the next prompt replaces the one of {}", self.clock.minute(replaced)), None)
+            }
+        };
+        Some(MarkerLine { event, detail })
     }
 
     fn tool_line(&self, call: &Call) -> ToolLine {
@@ -75,7 +88,9 @@ impl MessageMaker<'_> {
             media: result.map(|result| result.media.clone()).unwrap_or_default(),
             input: input.map(printable),
             diff: if call.is_in_full { self.diff(call) } else { None },
-            output: result.and_then(tools_output),
+            output: result
+                .filter(|result| call.is_in_full || Some(result.position) == self.revealed)
+                .and_then(tools_output),
         }
     }
 
@@ -95,11 +110,11 @@ impl MessageMaker<'_> {
     }
 
     fn subagent_reference(&self, start: &SubagentStart) -> Option<Reference> {
-        let file = match &start.subagent {
-            Some(id) => self.store[self.file.key.session].subagent(id)?,
-            None => self.file,
+        let thread = match &start.subagent {
+            Some(id) => self.store.thread_of(self.store[self.key.session()].subagent(id)?.key),
+            None => self.key,
         };
-        Some(Reference::to_line(self.store, file.key, start.line))
+        Some(Reference::to(self.store, thread.place(start.position)))
     }
 
     fn relative<'p>(&self, path: &'p str) -> &'p str {
@@ -107,30 +122,15 @@ impl MessageMaker<'_> {
     }
 }
 
-fn manner_of(kind: InputKind) -> Option<Manner> {
-    match kind {
-        InputKind::Prompt | InputKind::SlashCommand => None,
-        InputKind::MidTurn => Some(Manner::MidTurn),
-        InputKind::Scripted => Some(Manner::Scripted),
-        InputKind::ShellCommand => Some(Manner::ShellCommand),
-    }
-}
-
-fn persons_reply(call: &Call, outcome: &Outcome) -> Option<Content> {
-    match outcome {
-        Outcome::Done => call.plan.as_deref().map(|plan| speech(Speaker::Other, Some(Manner::Plan), plan)),
-        Outcome::Refused { feedback: Some(words) } => Some(speech(Speaker::Person, Some(Manner::Refusal), words)),
-        Outcome::Answered(answers) => {
-            let pairs: Vec<String> =
-                answers.iter().map(|pair| format!("{}\n→ {}", pair.question, pair.answer)).collect();
-            Some(speech(Speaker::Person, Some(Manner::Answer), &pairs.join("\n\n")))
-        }
-        _ => None,
-    }
+fn words(speech: &Speech) -> Words {
+    let pairs: Vec<String> =
+        speech.answers.iter().map(|pair| format!("{}\n→ {}", pair.question, pair.answer)).collect();
+    let text = if pairs.is_empty() { printable(&speech.text) } else { printable(&pairs.join("\n\n")) };
+    Words { kind: speech.kind, text }
 }
 
 fn trouble(call: &Call) -> Option<Trouble> {
-    match call.result.as_ref().map(|result| &result.outcome) {
+    match call.outcome() {
         Some(Outcome::Failed) => Some(Trouble::Failed),
         Some(Outcome::Refused { .. }) => Some(Trouble::Refused),
         None if call.subagent.is_none() => Some(Trouble::NoResult),
@@ -144,14 +144,6 @@ fn tools_output(result: &CallResult) -> Option<String> {
         Outcome::Done | Outcome::Failed => result.output.as_deref().map(printable).filter(|output| !output.is_empty()),
         Outcome::Refused { .. } | Outcome::Answered(_) => None,
     }
-}
-
-fn speech(speaker: Speaker, manner: Option<Manner>, words: &str) -> Content {
-    Content::Speech(Speech { speaker, manner, text: printable(words) })
-}
-
-fn marker(event: &str, detail: Option<&str>) -> Content {
-    Content::Marker(Marker { event: event.to_owned(), detail: detail.map(String::from) })
 }
 
 fn printable(words: &str) -> String {

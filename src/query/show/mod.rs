@@ -5,19 +5,21 @@ mod header;
 mod message;
 mod messages;
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 pub use follow::{Follower, Update};
-pub use header::{EditedFile, Header, Outcomes};
-pub use message::{Content, Manner, Marker, Message, Speaker, Speech, ToolLine, Trouble};
+pub use header::{Header, Outcomes, Relatives};
+pub use message::{Content, MarkerLine, Message, Speaker, ToolLine, Trouble, Words};
 
 use super::maskable;
 use super::resume::{self, Resumption};
 use super::sessions::{self, SessionRow};
 use crate::basics::error::Result;
 use crate::basics::time::{Clock, Time};
-use crate::model::{Concern, Conversation, Detail, Entry, turn};
-use crate::store::{Place, Run, Store};
+use crate::model::{CallsKept, Concern, Keep, Position, Thread};
+use crate::store::{Place, Run, Store, ThreadKey};
 use messages::MessageMaker;
 
 /// Which part of a conversation to show, and in how much detail.
@@ -54,7 +56,7 @@ pub enum Extent {
 /// A conversation, or a part of one.
 #[derive(Serialize)]
 pub struct ShowResponse {
-    pub session: Option<SessionRow>,
+    pub session: Option<ShownSession>,
     pub messages: Vec<Message>,
     /// The index of the message that the place names.
     #[serde(skip)]
@@ -67,65 +69,85 @@ pub struct ShowResponse {
 
 maskable!(ShowResponse { session, messages, header, resumption } except { target });
 
+/// The session as `sessions` lists it, and the sessions that it goes on from or in.
+#[derive(Serialize)]
+pub struct ShownSession {
+    #[serde(flatten)]
+    pub row: SessionRow,
+    #[serde(flatten)]
+    pub relatives: Relatives,
+}
+
+maskable!(ShownSession { row, relatives });
+
 pub fn show(store: &Store, run: &Run, request: &ShowRequest) -> Result<ShowResponse> {
-    let conversation = store.conversation(run, &store[request.place.file], request.detail())?;
-    respond(store, run, request, &conversation)
+    let key = store.thread_of(request.place.file);
+    respond(store, run, request, store.named_thread(run, key, request.keep(key))?)
 }
 
 impl ShowRequest {
-    fn detail(&self) -> Detail {
-        Detail { tools: self.tools, thinking: self.thinking, revealed_line: self.place.line, ..Detail::default() }
+    fn position(&self, key: ThreadKey) -> Option<Position> {
+        self.place.line.map(|line| key.position(self.place.file, line))
+    }
+
+    fn keep(&self, key: ThreadKey) -> Keep<'static> {
+        let calls = if self.tools { CallsKept::AllInFull } else { CallsKept::All };
+        Keep { calls, thinking: self.thinking, revealed: self.position(key), ..Keep::SPEECH_AND_CHANGES }
     }
 }
 
-fn respond(store: &Store, run: &Run, request: &ShowRequest, conversation: &Conversation) -> Result<ShowResponse> {
+fn respond(store: &Store, run: &Run, request: &ShowRequest, thread: Thread) -> Result<ShowResponse> {
     use Concern::{Branches, Edits, Projects, Text, Times, Titles, Tools};
     run.rely_on(&[Text, Times, Projects, Branches, Titles, Tools, Edits]);
-    let file = &store[request.place.file];
-    let session = &store[file.key.session];
-    let line = request.place.line;
-    let thread = line.map_or(conversation.entries.as_slice(), |line| conversation.thread_at(line));
-    let entries = part_of(thread, request);
-    let mut header = Header::new(session, file, &conversation.facts);
+
+    let key = store.thread_of(request.place.file);
+    let whole = store.linked(run, key, thread);
+    let position = request.position(key);
+    let inline = position.and_then(|position| whole.inline_subagent_at(position));
+    let thread = inline.map_or(&whole, |index| &whole.inline_subagents[index].thread);
+    let entries = part_of(thread, request.extent, position);
+
+    let mut header = Header::new(store, key, &whole.facts);
     if request.extent == Extent::Whole {
-        header.outcomes = Some(Outcomes::of(store, run, file, entries, &conversation.facts));
+        header.outcomes = Some(Outcomes::of(store, run, key, &whole, &thread.entries));
     }
-    let maker = MessageMaker { store, file, project: header.project.as_deref(), clock: request.clock };
-    let mut messages = maker.messages(entries);
-    let is_on_the_line = |message: &Message| message.reference.place.line == line;
+    let project = header.project.as_deref();
+    let mut messages =
+        MessageMaker { store, key, thread, revealed: position, project, clock: request.clock }.messages(entries);
+    let is_at_the_place = |message: &Message| message.reference.place == request.place;
     match request.extent {
         Extent::Outline => messages.retain(Message::is_by_the_person),
-        // A call and the person's answer to it are one entry, on two lines.
-        Extent::Line if messages.iter().any(is_on_the_line) => messages.retain(is_on_the_line),
+        // The person's answer to a call is on the line of the call's result.
+        Extent::Line if messages.iter().any(is_at_the_place) => messages.retain(is_at_the_place),
         _ => {}
     }
-    let target = line.and_then(|line| index_of_target(&messages, entries, line));
-    let row = if request.with_row { sessions::rows(store, run, &[session.key])?.pop() } else { None };
+    let target = position.and_then(|position| {
+        let nearest = key.place(thread.entries.get(thread.entry_at(position))?.position);
+        let is_nearest = |message: &Message| message.reference.place == nearest;
+        messages.iter().position(is_at_the_place).or_else(|| messages.iter().rposition(is_nearest))
+    });
+
+    let row = if request.with_row { sessions::rows(store, run, &[key.session()])?.pop() } else { None };
+    let session = row.map(|row| ShownSession { row, relatives: header.relatives.clone() });
     let resumption =
-        if request.with_resumption { Some(resume::resume(store, run, session, request.clock.now)) } else { None };
-    Ok(ShowResponse { session: row, messages, target, header, resumption })
+        request.with_resumption.then(|| resume::resume(store, run, &store[key.session()], request.clock.now));
+    Ok(ShowResponse { session, messages, target, header, resumption })
 }
 
-/// The entries of `thread` that the request's extent takes in.
-fn part_of<'t>(thread: &'t [Entry], request: &ShowRequest) -> &'t [Entry] {
-    let line = request.place.line.unwrap_or(u64::MAX);
-    match request.extent {
-        Extent::Whole | Extent::Outline => thread,
-        Extent::Turns { context } => &thread[turn::around(thread, turn::entry_at(thread, line), context)],
+/// The entries of `thread` that `extent` takes in. With no position, that is the end.
+fn part_of(thread: &Thread, extent: Extent, position: Option<Position>) -> Range<usize> {
+    let entries = &thread.entries;
+    let at = position.map_or(entries.len().saturating_sub(1), |position| thread.entry_at(position));
+    match extent {
+        Extent::Whole | Extent::Outline => 0..entries.len(),
+        Extent::Turns { context } => thread.turns_around(at, context),
         Extent::Line => {
-            let last = turn::entry_at(thread, line);
-            let first = thread.iter().position(|entry| entry.is_at(line)).unwrap_or(last);
-            thread.get(first..=last).unwrap_or_default()
+            let first = position.and_then(|position| entries.iter().position(|entry| entry.is_at(position)));
+            first.unwrap_or(at)..entries.len().min(at + 1)
         }
         Extent::Since(time) => {
-            let at = thread.iter().position(|entry| entry.time >= time).unwrap_or(thread.len());
-            &thread[turn::around(thread, at, 0).start..]
+            let at = entries.iter().position(|entry| entry.time >= time).unwrap_or(entries.len());
+            thread.turns_around(at, 0).start..entries.len()
         }
     }
-}
-
-/// The message on `line`, or else the call whose result is there.
-fn index_of_target(messages: &[Message], entries: &[Entry], line: u64) -> Option<usize> {
-    let on = |line: u64| messages.iter().position(|message| message.reference.place.line == Some(line));
-    on(line).or_else(|| on(entries.get(turn::entry_at(entries, line))?.line))
 }

@@ -17,7 +17,7 @@ use crate::basics::error::Result;
 use crate::basics::git::{Commit, GitError, Repo};
 use crate::basics::path::PathKey;
 use crate::basics::time::HOUR;
-use crate::model::{CommandsWanted, DiffLine};
+use crate::model::{CommitsKept, DiffLine};
 use crate::store::Session;
 use crate::store::repository::Checkouts;
 
@@ -57,7 +57,7 @@ fn leads_of_each(inquiry: &mut Inquiry, repo: &Repo, commits: &[&Commit]) -> Res
     let paths: Vec<PathKey> = repo.changed_paths(&with_patches)?.iter().map(|path| PathKey::new(path)).collect();
     let checkouts = Checkouts::of(repo);
     let sessions = inquiry.store.everything();
-    let work = Work::gather(inquiry.store, inquiry.run, &sessions, &paths, CommandsWanted::CommittingOrAnnouncing)?;
+    let work = Work::gather(inquiry.store, inquiry.run, &sessions, &paths, CommitsKept::ToldOrAnnounced)?;
     let edits = EditsByName::new(&work.edits);
     let commands = CommitCommands::new(&work.commands, &checkouts);
 
@@ -107,7 +107,7 @@ pub fn committing_turns(
             .any(|commit| started <= Some(commit.authored.plus(HOUR)) && ended >= Some(commit.authored.plus(-HOUR)))
     };
     let sessions = store.filter(run, &store.everything(), was_active);
-    let work = Work::gather(store, run, &sessions, &[], CommandsWanted::CommittingOrAnnouncing)?;
+    let work = Work::gather(store, run, &sessions, &[], CommitsKept::ToldOrAnnounced)?;
     let commands = CommitCommands::new(&work.commands, checkouts);
 
     let mut leads = HashMap::new();

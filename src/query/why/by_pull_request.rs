@@ -1,21 +1,20 @@
 //! The sessions that a log links to a pull request, each by the turns that wrote most for it.
 
 use std::cmp::Reverse;
-use std::ops::Range;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::lead::{self, Lead};
 use super::response::{Evidence, EvidenceKind};
 use super::work::{LoggedEdit, Origin, Work};
 use super::{Findings, Inquiry};
-use crate::agent::{Next, Topic, Want};
 use crate::basics::error::Result;
 use crate::basics::git::Repo;
 use crate::basics::path::PathKey;
 use crate::basics::text::{counted, pattern};
-use crate::model::{Label, PullRequest};
+use crate::model::{CommitsKept, Keep, Kind, PullRequest};
 use crate::store::repository::{Checkouts, Kinship};
-use crate::store::{LogFile, Run, Store};
+use crate::store::{Run, SessionKey, Store};
 
 const TURNS_PER_SESSION: usize = 3;
 
@@ -23,17 +22,17 @@ const TURNS_PER_SESSION: usize = 3;
 struct Link {
     origin: Origin,
     request: PullRequest,
-    /// The lines of the log that are work on it. A session may open several pull requests, one after another.
-    lines: Range<u64>,
+    /// A session may open several pull requests, one after another. Work before this earlier link is for that one.
+    earlier: Option<Origin>,
+    /// Whether a later link follows, so that the work after this one is for that.
+    is_followed: bool,
 }
 
 /// The latest session first. Outside a repository, every pull request with that number counts, weakly.
 pub fn findings(inquiry: &mut Inquiry, repo: Option<&Repo>, number: u64) -> Result<Findings> {
     let Inquiry { store, run, .. } = *inquiry;
     let checkouts = repo.map(Checkouts::of);
-    let want = Want::topics(&[Topic::Labels]);
-    let scanned = store.scan(run, &store.everything(), |file| links_in(store, run, file, number, &want))?;
-    let mut links: Vec<Link> = scanned.into_iter().flat_map(|file| file.value).collect();
+    let mut links = links_to(store, run, number)?;
     links.retain(|link| checkouts.as_ref().is_none_or(|checkouts| is_of_this_repository(inquiry, link, checkouts)));
     links.sort_by_key(|link| Reverse(link.origin.time));
 
@@ -57,26 +56,22 @@ pub fn findings(inquiry: &mut Inquiry, repo: Option<&Repo>, number: u64) -> Resu
     Ok(findings)
 }
 
-fn links_in(store: &Store, run: &Run, file: &LogFile, number: u64, want: &Want) -> Vec<Link> {
-    let mut links: Vec<Link> = Vec::new();
-    store.read(run, file, |event| {
-        for label in event.labels() {
-            if let Label::PullRequest(request) = label
-                && !links.iter().any(|link| link.request == request)
-            {
-                // Work after a link is for the next pull request, if there is one, and otherwise for this one.
-                let start = links.last_mut().map_or(0, |earlier| {
-                    earlier.lines.end = earlier.origin.line;
-                    earlier.origin.line
-                });
-                let origin = Origin::at(store, file.key, event.line(), event.time());
-                links.push(Link { origin, request, lines: start..u64::MAX });
-            }
+fn links_to(store: &Store, run: &Run, number: u64) -> Result<Vec<Link>> {
+    let entries = store.entries(run, &store.everything(), Keep { commits: CommitsKept::Told, ..Keep::default() })?;
+    let mut by_session: BTreeMap<SessionKey, Vec<Link>> = BTreeMap::new();
+    for found in &entries {
+        let Kind::PullRequest(request) = &found.entry.kind else { continue };
+        let links = by_session.entry(found.thread.session()).or_default();
+        if links.iter().all(|link| link.request.url != request.url) {
+            let earlier = links.last_mut().map(|earlier| {
+                earlier.is_followed = true;
+                earlier.origin.clone()
+            });
+            let request = PullRequest::clone(request);
+            links.push(Link { origin: Origin::of(store, found), request, earlier, is_followed: false });
         }
-        Next::Wanted(want)
-    });
-    links.retain(|link| link.request.number == number);
-    links
+    }
+    Ok(by_session.into_values().flatten().filter(|link| link.request.number == number).collect())
 }
 
 /// The link names a remote of the repository. Failing that, its session worked in a checkout and the link is to a
@@ -102,9 +97,14 @@ fn is_of_this_repository(inquiry: &Inquiry, link: &Link, checkouts: &Checkouts) 
 fn turns(inquiry: &mut Inquiry, link: &Link) -> Result<Vec<Lead>> {
     let session = &inquiry.store[link.origin.session()];
     let mut edits = Work::all_edits_in(inquiry.store, inquiry.run, session.key)?;
-    inquiry.dialogues.load(edits.iter().map(|edit| &edit.origin).chain([&link.origin]));
+    inquiry.dialogues.load(edits.iter().map(|edit| &edit.origin).chain([&link.origin]).chain(&link.earlier));
     let dialogues = &inquiry.dialogues;
-    let is_for_it = |edit: &LoggedEdit| link.lines.contains(&dialogues.main_scene(&edit.origin).line);
+    let position = |origin: &Origin| dialogues.in_main_thread(origin).position;
+    let is_for_it = |edit: &LoggedEdit| {
+        let at = position(&edit.origin);
+        link.earlier.as_ref().is_none_or(|earlier| position(earlier) <= at)
+            && !(link.is_followed && position(&link.origin) < at)
+    };
     edits.retain(|edit| is_for_it(edit) && !session.agent.is_own_file(&edit.spelled_path));
     edits.sort_by_cached_key(|edit| Reverse(edit.added_bytes()));
 

@@ -4,13 +4,13 @@
 use std::collections::HashMap;
 
 use super::response::{Confidence, Evidence, EvidenceKind, Match};
-use super::talk::{Dialogues, Story, Topic, TurnKey};
+use super::talk::{Dialogues, Story, Topic};
 use super::trace::Identification;
 use super::work::{LoggedEdit, Origin};
 use crate::basics::path;
 use crate::model::{self, DiffLine};
 use crate::query::{Reference, SessionName};
-use crate::store::Store;
+use crate::store::{Place, Store};
 
 /// A turn that may be part of the answer, known by its most telling edit or command.
 #[derive(Clone)]
@@ -86,11 +86,11 @@ impl Lead {
             session: SessionName::of(session),
             agent: session.agent.names().id,
             reference: self.reference(store, dialogues),
-            turn: Reference::to_line(store, turn.file, turn.line),
+            turn: Reference::to(store, turn),
             time: self.origin.time,
             title: dialogues.title_of(&self.origin).map(String::from),
             project: project.map(String::from),
-            branch: self.origin.branch.clone(),
+            branch: self.origin.branch.as_deref().map(String::from),
             earlier_request: story.earlier_request,
             request: story.request.unwrap_or_default(),
             approval: story.approval,
@@ -108,8 +108,8 @@ impl Lead {
 
     /// Where `show` finds the edit in the main conversation.
     pub fn reference(&self, store: &Store, dialogues: &Dialogues) -> Reference {
-        let scene = dialogues.main_scene(&self.origin);
-        Reference::to_line(store, scene.thread.key.file, scene.line)
+        let moment = dialogues.in_main_thread(&self.origin);
+        Reference::to(store, moment.dialogue.key.thread.place(moment.position))
     }
 
     fn topic(&self) -> Topic {
@@ -135,7 +135,7 @@ impl Lead {
 
 /// `items` grouped by the turn of each one's origin. Groups and their items keep the order of `items`.
 pub fn by_turn<T>(dialogues: &Dialogues, items: impl IntoIterator<Item = T>, origin: fn(&T) -> &Origin) -> Vec<Vec<T>> {
-    let mut positions: HashMap<TurnKey, usize> = HashMap::new();
+    let mut positions: HashMap<Place, usize> = HashMap::new();
     let mut groups: Vec<Vec<T>> = Vec::new();
     for item in items {
         let position = *positions.entry(dialogues.turn_of(origin(&item))).or_insert(groups.len());

@@ -7,13 +7,14 @@ use super::code::{self, Change, squeeze};
 use super::lead::Lead;
 use super::response::{Evidence, EvidenceKind};
 use super::source::{GitTrouble, Lines, Tracked};
-use super::talk::{self, TurnKey};
+use super::talk;
 use super::trace::{Author, AuthorFinder, FileEdit, Lineage, Version};
 use super::work::Work;
 use super::{Inquiry, by_commit};
 use crate::basics::error::Result;
 use crate::basics::git::{Commit, GitError};
 use crate::basics::path::PathKey;
+use crate::store::Place;
 
 /// How much the reason is looked for near a turn that wrote an earlier version, or that left the meaning alone.
 const WEIGHT_OF_EARLIER: f64 = 0.8;
@@ -146,7 +147,7 @@ fn leads_of_line(inquiry: &Inquiry, line: &str, authors: Vec<Author>, versions: 
             meaningful.push(lead);
         }
     }
-    let mut turns: HashSet<TurnKey> = HashSet::new();
+    let mut turns: HashSet<Place> = HashSet::new();
     meaningful
         .into_iter()
         .chain(cosmetic)

@@ -35,7 +35,7 @@ pub use response::{
     CommitNote, Confidence, Decision, DecisionKind, Evidence, EvidenceKind, Match, Quote, Speaker, Subject, WhyResponse,
 };
 pub use source_lines::SourceLines;
-pub use talk::{is_go_ahead, is_setup_command, shortened, without_bold};
+pub use talk::{shortened, without_bold};
 pub use target::FORMS;
 
 use crate::basics::error::Result;

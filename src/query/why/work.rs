@@ -8,21 +8,19 @@ use super::code::EditLines;
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
 use crate::basics::time::Time;
-use crate::model::{Action, ActionKind, CallId, CommandsWanted, DiffLine, Edit, EditsWanted, Replacement, ShellRun};
-use crate::store::{FileKey, LoggedAction, Place, Run, SessionKey, Store};
+use crate::model::{CommitsKept, DiffLine, Edit, EditsWanted, Keep, Kind, Position, Replacement, ShellRun};
+use crate::store::{Run, SessionKey, Store, ThreadEntry, ThreadKey};
 
 /// Where and when a log records an edit or a command.
 #[derive(Clone)]
 pub struct Origin {
-    pub file: FileKey,
-    pub line: u64,
+    pub thread: ThreadKey,
+    pub position: Position,
     /// The same place as `show` takes it, for `--debug`.
     pub reference: String,
     pub time: Option<Time>,
-    /// The call that started the subagent, if the act is known from a copy in its parent's file.
-    pub within_call: Option<CallId>,
     pub cwd: Option<PathKey>,
-    pub branch: Option<String>,
+    pub branch: Option<Arc<str>>,
 }
 
 /// An edit that succeeded.
@@ -64,7 +62,7 @@ pub struct Work {
 impl Work {
     /// The edits, in all sessions, of files that have the same name as one of `paths`.
     pub fn edits_of(store: &Store, run: &Run, paths: &[PathKey]) -> Result<Vec<LoggedEdit>> {
-        Ok(Work::gather(store, run, &store.everything(), paths, CommandsWanted::None)?.edits)
+        Ok(Work::gather(store, run, &store.everything(), paths, CommitsKept::None)?.edits)
     }
 
     /// The same edits in `sessions`, with the commands that are wanted.
@@ -73,25 +71,26 @@ impl Work {
         run: &Run,
         sessions: &[SessionKey],
         paths: &[PathKey],
-        commands: CommandsWanted,
+        commits: CommitsKept,
     ) -> Result<Work> {
         let names: HashSet<String> = paths.iter().map(|path| path.name().to_lowercase()).collect();
         let has_a_name = |path: &str| names.contains(&PathKey::new(path).name().to_lowercase());
-        Ok(Work::of(store, store.actions(run, sessions, EditsWanted::ToFiles(&has_a_name), commands)?))
+        let keep = Keep { edits: Some(EditsWanted::ToFiles(&has_a_name)), commits, ..Keep::default() };
+        Ok(Work::of(store, store.entries(run, sessions, keep)?))
     }
 
     pub fn all_edits_in(store: &Store, run: &Run, session: SessionKey) -> Result<Vec<LoggedEdit>> {
-        Ok(Work::of(store, store.actions(run, &[session], EditsWanted::All, CommandsWanted::None)?).edits)
+        let keep = Keep { edits: Some(EditsWanted::All), ..Keep::default() };
+        Ok(Work::of(store, store.entries(run, &[session], keep)?).edits)
     }
 
-    fn of(store: &Store, actions: Vec<LoggedAction>) -> Work {
+    fn of(store: &Store, entries: Vec<ThreadEntry>) -> Work {
         let mut work = Work::default();
-        for LoggedAction { file, action } in actions {
-            let origin = Origin::of(store, file, &action);
-            match action.kind {
-                ActionKind::Edit(edit) => work.edits.push(LoggedEdit::new(origin, edit)),
-                ActionKind::Command(command) => work.commands.push(LoggedCommand::new(origin, command)),
-            }
+        for found in entries {
+            let origin = Origin::of(store, &found);
+            let Kind::Call(call) = found.entry.kind else { continue };
+            work.commands.extend(call.shell_run().and_then(|run| LoggedCommand::new(&origin, run)));
+            work.edits.extend(call.into_made_edits().into_iter().map(|edit| LoggedEdit::new(origin.clone(), edit)));
         }
         log::debug!("found {} edits and {} commands to weigh", work.edits.len(), work.commands.len());
         work
@@ -99,22 +98,20 @@ impl Work {
 }
 
 impl Origin {
-    fn of(store: &Store, file: FileKey, action: &Action) -> Origin {
+    pub fn of(store: &Store, found: &ThreadEntry) -> Origin {
+        let entry = &found.entry;
         Origin {
-            within_call: action.within_call,
-            cwd: action.cwd.as_deref().map(PathKey::new),
-            branch: action.branch.clone(),
-            ..Origin::at(store, file, action.line, action.time)
+            thread: found.thread,
+            position: entry.position,
+            reference: store.reference(found.place()),
+            time: entry.time,
+            cwd: entry.cwd.as_deref().map(PathKey::new),
+            branch: entry.branch.clone(),
         }
     }
 
-    pub fn at(store: &Store, file: FileKey, line: u64, time: Option<Time>) -> Origin {
-        let reference = store.reference(Place { file, line: Some(line) });
-        Origin { file, line, reference, time, within_call: None, cwd: None, branch: None }
-    }
-
     pub fn session(&self) -> SessionKey {
-        self.file.session
+        self.thread.session()
     }
 }
 
@@ -148,17 +145,22 @@ impl LoggedEdit {
 }
 
 impl LoggedCommand {
-    fn new(origin: Origin, run: ShellRun) -> LoggedCommand {
-        let announced = run.announced_commits().into_iter().filter_map(|commit| commit.hash).collect();
-        let commit_command = if run.is_committing() { Some(run.command) } else { None };
-        LoggedCommand {
-            origin,
-            commit_command,
-            output: run.output,
-            announced,
-            finished: run.finished,
-            failed: run.failed,
+    /// It is `None` for a command that shows no sign of a commit.
+    fn new(origin: &Origin, run: ShellRun) -> Option<LoggedCommand> {
+        let announced: Vec<String> = run.announced_commits().into_iter().filter_map(|commit| commit.hash).collect();
+        let commit_command = run.is_committing().then(|| run.command.to_owned());
+        if commit_command.is_none() && announced.is_empty() {
+            return None;
         }
+        let ShellRun { output, finished, failed, .. } = run;
+        Some(LoggedCommand {
+            origin: origin.clone(),
+            commit_command,
+            output: output.into(),
+            announced,
+            finished,
+            failed,
+        })
     }
 }
 

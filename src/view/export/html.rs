@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use crate::basics::text::{self, counted};
 use crate::basics::time::Clock;
+use crate::model::SpeechKind;
 use crate::query::Masked;
-use crate::query::show::{Content, Header, Message, ShowResponse, Speaker, Speech, ToolLine};
+use crate::query::show::{Content, Header, Message, ShowResponse, Speaker, ToolLine, Words};
 use crate::view::commonmark;
 use crate::view::show::facts::{self, Fact};
 use crate::view::show::{manner_of, name_of};
@@ -29,7 +30,7 @@ struct Section<'p> {
     manner: Option<String>,
     class: &'static str,
     name: Option<&'static str>,
-    /// How the list of prompts shows this section, if it is one.
+    /// How the outline shows this section, if the person typed or accepted it.
     contents_entry: Option<String>,
     pieces: Vec<Piece<'p>>,
 }
@@ -58,16 +59,12 @@ fn section<'p>(header: &Header, messages: &'p [Message], clock: &Clock) -> Secti
     let first = &messages[0];
     let class = match first.speaker() {
         Some(Speaker::Person) => "person",
-        Some(Speaker::Assistant | Speaker::Thinking) => "assistant",
+        Some(Speaker::Assistant) => "assistant",
         Some(Speaker::Other) => "context",
         None => "marker",
     };
-    let contents_entry = match &first.content {
-        Content::Speech(Speech { speaker: Speaker::Person, text, .. }) if !text.is_empty() => {
-            Some(text::head(&text::one_line(text), CONTENTS_COLUMNS).into_owned())
-        }
-        _ => None,
-    };
+    let contents_entry =
+        first.is_by_the_person().then(|| text::head(&text::one_line(&first.text()), CONTENTS_COLUMNS).into_owned());
     Section {
         when: clock.minute(first.time),
         manner: manner_of(first, header),
@@ -80,9 +77,9 @@ fn section<'p>(header: &Header, messages: &'p [Message], clock: &Clock) -> Secti
 
 fn piece(run: &[Message]) -> Piece<'_> {
     match &run[0].content {
-        Content::Speech(Speech { speaker: Speaker::Assistant, text, .. }) => Piece::Prose(commonmark::to_html(text)),
-        Content::Speech(Speech { speaker: Speaker::Thinking, text, .. }) => Piece::Thinking(text),
-        Content::Speech(_) | Content::Marker(_) => Piece::Plain(run[0].text()),
+        Content::Words(Words { kind: SpeechKind::Reply, text, .. }) => Piece::Prose(commonmark::to_html(text)),
+        Content::Words(Words { kind: SpeechKind::Thinking, text, .. }) => Piece::Thinking(text),
+        Content::Words(_) | Content::Marker(_) => Piece::Plain(run[0].text()),
         Content::Tool(_) => {
             let calls: Vec<&ToolLine> = run.iter().filter_map(Message::tool).collect();
             let mut names: Vec<String> = calls.iter().map(|tool| tool.short_name()).collect();

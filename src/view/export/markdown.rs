@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use crate::basics::time::Clock;
+use crate::model::SpeechKind;
 use crate::query::Masked;
-use crate::query::show::{Content, Header, Message, ShowResponse, Speaker, Speech, ToolLine};
+use crate::query::show::{Content, Header, Message, ShowResponse, ToolLine, Words};
 use crate::view::commonmark::{Placement, embedded, escaped, fenced, indented, inline_code};
 use crate::view::show::{facts, manner_of, name_of};
 
@@ -39,11 +40,11 @@ fn section(header: &Header, messages: &[Message], clock: &Clock) -> String {
         }
         follows_a_call = message.tool().is_some();
         out += &match &message.content {
-            Content::Speech(Speech { speaker: Speaker::Assistant, text, .. }) => embedded(text, Placement::Body),
-            Content::Speech(Speech { speaker: Speaker::Thinking, text, .. }) => {
+            Content::Words(Words { kind: SpeechKind::Reply, text, .. }) => embedded(text, Placement::Body),
+            Content::Words(Words { kind: SpeechKind::Thinking, text, .. }) => {
                 embedded(&format!("*Thinking*\n\n{text}"), Placement::Quote)
             }
-            Content::Speech(Speech { text, .. }) => embedded(text, Placement::Quote),
+            Content::Words(Words { text, .. }) => embedded(text, Placement::Quote),
             Content::Tool(call) => tool(call),
             Content::Marker(marker) => format!("*{}*\n", escaped(&marker.text())),
         };

@@ -24,6 +24,9 @@ pub fn of(header: &Header, clock: &Clock) -> Vec<Fact> {
         fact("Session", [&header.session.id]),
         fact("Note", header.prompts_only.then_some("Prompts only: the transcript is gone")),
         fact("Subagent", &header.subagent),
+        fact("Fork of", &header.relatives.forked_from),
+        fact("Plan from", &header.relatives.planned_in),
+        fact("Plan to", &header.relatives.carried_out_in),
         fact("Project", &header.project),
         fact("Branch", &header.branch),
         fact("When", span),
@@ -34,7 +37,11 @@ pub fn of(header: &Header, clock: &Clock) -> Vec<Fact> {
 }
 
 fn of_outcomes(outcomes: &Outcomes) -> Vec<Fact> {
-    let shown = format!("{}, {}", counted(outcomes.prompts, "prompt"), counted(outcomes.tool_calls, "tool call"));
+    let mut shown = vec![counted(outcomes.prompts, "prompt")];
+    if outcomes.other_inputs > 0 {
+        shown.push(counted(outcomes.other_inputs, "other input"));
+    }
+    shown.push(counted(outcomes.tool_calls, "tool call"));
     let files = outcomes.files.iter().map(|file| format!("{} ({})", file.path, counted(file.edits, "edit")));
     let commits = outcomes
         .commits
@@ -42,7 +49,7 @@ fn of_outcomes(outcomes: &Outcomes) -> Vec<Fact> {
         .map(|commit| format!("{} {}", commit.hash.as_deref().unwrap_or("(no hash)"), commit.subject));
     vec![
         fact("Size", [units::size(outcomes.bytes)]),
-        fact("Shown", [shown]),
+        fact("Shown", [shown.join(", ")]),
         fact("Edited", files),
         fact("Commits", commits),
         fact("PRs", outcomes.pull_requests.iter().map(|request| &request.url)),

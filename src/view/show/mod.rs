@@ -9,8 +9,9 @@ use unicode_width::UnicodeWidthStr;
 use super::wrap::narrower;
 use super::{Line, Screen, Style, Text, pieces, prose};
 use crate::basics::text;
+use crate::model::{InputKind, SpeechKind};
 use crate::query::Masked;
-use crate::query::show::{Content, Header, Manner, Message, ShowResponse, Speaker, Speech, ToolLine, Trouble};
+use crate::query::show::{Content, Header, Message, ShowResponse, Speaker, ToolLine, Trouble, Words};
 
 const INDENT: usize = 2;
 const DETAIL_INDENT: usize = 6;
@@ -106,33 +107,34 @@ pub fn share_a_heading(one: &Message, next: &Message) -> bool {
 pub fn name_of(speaker: Speaker, header: &Header) -> &'static str {
     match speaker {
         Speaker::Person => "You",
-        Speaker::Assistant | Speaker::Thinking => header.agent.assistant,
+        Speaker::Assistant => header.agent.assistant,
         Speaker::Other => "Context",
     }
 }
 
 /// How `message` was said, if that is not the ordinary way.
 pub fn manner_of(message: &Message, header: &Header) -> Option<String> {
-    let Content::Speech(Speech { manner: Some(manner), .. }) = &message.content else {
+    let Content::Words(words) = &message.content else {
         return None;
     };
-    Some(match manner {
-        Manner::MidTurn => format!("while {} worked", header.agent.assistant),
-        Manner::Scripted => "from a script".into(),
-        Manner::ShellCommand => "ran in the shell".into(),
-        Manner::Refusal => "refused the call".into(),
-        Manner::Answer => "answered".into(),
-        Manner::SubagentTask => "task for the subagent".into(),
-        Manner::Plan => "the plan that you accepted".into(),
-        Manner::PeerMessage => "message from another agent".into(),
-        Manner::ClientText => "added by the client".into(),
+    Some(match words.kind {
+        SpeechKind::Input(InputKind::MidTurn | InputKind::Queued) => format!("while {} worked", header.agent.assistant),
+        SpeechKind::Input(InputKind::Scripted) => "from a script".into(),
+        SpeechKind::Input(InputKind::ShellCommand) => "ran in the shell".into(),
+        SpeechKind::Input(_) | SpeechKind::Reply | SpeechKind::Thinking => return None,
+        SpeechKind::Feedback => "refused the call".into(),
+        SpeechKind::Answer => "answered".into(),
+        SpeechKind::Task => "task for the subagent".into(),
+        SpeechKind::AcceptedPlan | SpeechKind::HandedPlan => "the plan that you accepted".into(),
+        SpeechKind::PeerMessage => "message from another agent".into(),
+        SpeechKind::Context => "added by the client".into(),
     })
 }
 
 fn heading(header: &Header, message: &Message, speaker: Speaker, screen: &Screen) -> Line {
     let style = match speaker {
         Speaker::Person => Style::PERSON,
-        Speaker::Assistant | Speaker::Thinking => Style::ASSISTANT,
+        Speaker::Assistant => Style::ASSISTANT,
         Speaker::Other => Style::BOLD,
     };
     let mut line = Line::new(style, name_of(speaker, header));
@@ -145,15 +147,15 @@ fn heading(header: &Header, message: &Message, speaker: Speaker, screen: &Screen
 
 fn body(content: &Content, fold: Fold, width: Option<usize>) -> Text {
     match content {
-        Content::Speech(Speech { text, .. }) if text.is_empty() => Text::default(),
-        Content::Speech(
-            Speech { speaker: Speaker::Assistant, text, .. }
-            | Speech { manner: Some(Manner::Plan | Manner::PeerMessage), text, .. },
+        Content::Words(Words { text, .. }) if text.is_empty() => Text::default(),
+        Content::Words(
+            Words { kind: SpeechKind::Reply, text, .. }
+            | Words { kind: SpeechKind::AcceptedPlan | SpeechKind::HandedPlan | SpeechKind::PeerMessage, text, .. },
         ) => prose::render(text, narrower(width, INDENT)).indented(INDENT),
-        Content::Speech(Speech { speaker: Speaker::Thinking, text, .. }) => {
+        Content::Words(Words { kind: SpeechKind::Thinking, text, .. }) => {
             Line::new(Style::DIM.italic(), format!("Thinking: {text}")).wrapped_at(INDENT, width)
         }
-        Content::Speech(Speech { text, .. }) => Line::plain(text).wrapped_at(INDENT, width),
+        Content::Words(Words { text, .. }) => Line::plain(text).wrapped_at(INDENT, width),
         Content::Tool(tool) => tool_call(tool, fold, width),
         Content::Marker(marker) => {
             Line::new(Style::WARNING, marker.text()).hanging_from(Line::new(Style::DIM, "-- "), width)

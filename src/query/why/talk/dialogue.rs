@@ -1,56 +1,53 @@
-//! What was said in one thread of a session, and which remark follows from which.
+//! The entries of a thread that can be quoted, and which of them follows from which.
 
 use std::sync::OnceLock;
 
-use super::answers::{self, Stance};
 use super::options;
 use super::passages::{self, Passage, Voice};
+use super::reviews;
 use crate::basics::time::Time;
+use crate::model::{Entry, InputKind, Kind, Outcome, Position, SpeechKind, Stance, Thread, Turn};
 use crate::query::why::response::Speaker;
+use crate::store::{Place, ThreadKey};
 
-/// The remarks of a thread, in the order of the log.
-#[derive(Default)]
+/// What was said in one thread, as a list of remarks in the order of the log. A fork's list starts with
+/// the remarks of its parent that it branched off from.
+///
+/// A number that names a remark is its index here. A moment is how many remarks had been made by then.
 pub struct Dialogue {
+    pub key: DialogueKey,
     pub remarks: Vec<Remark>,
-    /// The remarks that no rewind has taken back, so far.
-    standing: Vec<usize>,
+    /// The path of each edit that was asked for, with its position.
+    edits: Vec<(Position, String)>,
+}
+
+/// Names a dialogue.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DialogueKey {
+    pub thread: ThreadKey,
+    /// The index of the inline subagent whose dialogue it is, if it is not the thread's own.
+    pub inline_subagent: Option<usize>,
 }
 
 /// Something that was said. Tool traffic is none, unless it holds someone's words.
 pub struct Remark {
-    pub line: u64,
+    pub place: Place,
+    /// It is `None` for a remark of the parent's.
+    pub position: Option<Position>,
     pub time: Option<Time>,
-    pub kind: RemarkKind,
+    pub speaker: Speaker,
+    /// It is `None` for words that a call printed.
+    pub kind: Option<SpeechKind>,
+    /// The stance of the turn that it opens, if it opens one.
+    pub stance: Option<Stance>,
     pub text: String,
+    /// The titles of the options that it chose from the reply before it.
+    pub chosen_options: Vec<String>,
     pub reception: Reception,
     pub context: Context,
-    /// The position of the remark before which the person went back and took this one out of the conversation.
-    rewound_at: Option<usize>,
+    /// Where the person went back and took it out of the conversation.
+    taken_back_at: Option<Position>,
     passages: OnceLock<Vec<Passage>>,
-}
-
-/// Who made a remark, and to what end.
-#[derive(Clone, Debug, PartialEq)]
-pub enum RemarkKind {
-    Prompt {
-        stance: Stance,
-        is_mid_turn: bool,
-        chosen_options: Vec<String>,
-    },
-    /// What the person said on refusing a call.
-    Objection,
-    /// A question with the person's answer.
-    Answer,
-    /// A plan that the person accepted. One that was handed to a fresh context starts a turn.
-    Plan {
-        starts_a_turn: bool,
-        drawn_up_in: Option<String>,
-    },
-    Reply,
-    /// What a subagent or a teammate reported.
-    Report,
-    /// A reviewer's comment that a command printed.
-    Review,
 }
 
 /// What the person made of a reply.
@@ -64,12 +61,12 @@ pub enum Reception {
     Refused,
 }
 
-/// The positions of the remarks that a remark stands under, itself included.
+/// The remarks that a remark stands under, itself included.
 #[derive(Clone, Copy, Default)]
 pub struct Context {
-    /// The remark before it, passing over any that were rewound.
+    /// The remark before it, passing over any that were taken back.
     pub previous: Option<usize>,
-    /// What the person last typed or handed over.
+    /// What the person last typed or handed over for the assistant.
     pub turn: Option<usize>,
     /// The last of those that was more than a yes or a no.
     pub request: Option<usize>,
@@ -77,72 +74,75 @@ pub struct Context {
     pub plan: Option<usize>,
 }
 
+/// Some turns of a thread that a fork starts from.
+pub struct Inheritance<'t> {
+    pub key: ThreadKey,
+    pub thread: &'t Thread,
+    pub turns: Vec<&'t Turn>,
+}
+
 impl Dialogue {
-    pub fn add_prompt(&mut self, line: u64, time: Option<Time>, text: String, is_mid_turn: bool) {
-        let stance = answers::stance_of(&text);
-        let mut chosen_options = Vec::new();
-        if let Some(reply) = self.last_reply() {
-            reply.reception = match stance {
-                Stance::GoAhead => Reception::Approved,
-                Stance::Correction => Reception::Overruled,
-                Stance::Refusal => Reception::Refused,
-                Stance::Request | Stance::Nudge => Reception::Unanswered,
-            };
-            if stance == Stance::GoAhead
-                && let Some(choice) = options::choice(&reply.text, &text)
-            {
-                reply.text = choice.proposal;
-                chosen_options = choice.titles;
+    /// `inherited` is oldest first.
+    pub fn new(key: DialogueKey, thread: &Thread, inherited: &[Inheritance]) -> Dialogue {
+        let mut dialogue = Dialogue { key, remarks: Vec::new(), edits: Vec::new() };
+        let mut last = None;
+        for parent in inherited {
+            for turn in &parent.turns {
+                last = dialogue.add_turn(parent.key, parent.thread, turn, last);
             }
         }
-        self.add(line, time, RemarkKind::Prompt { stance, is_mid_turn, chosen_options }, text);
+        dialogue.remarks.iter_mut().for_each(|remark| (remark.position, remark.taken_back_at) = (None, None));
+
+        let first_turn = thread.turns.first().map_or(thread.entries.len(), |turn| turn.entries.start);
+        for remark in thread.entries[..first_turn].iter().flat_map(|entry| Remark::all_in(key.thread, entry)) {
+            last = Some(dialogue.add(remark, last));
+        }
+        let mut last_of_turn = Vec::new();
+        for turn in &thread.turns {
+            let previous = turn.previous.map_or(last, |previous| last_of_turn[previous]);
+            last_of_turn.push(dialogue.add_turn(key.thread, thread, turn, previous));
+        }
+        for entry in &thread.entries {
+            let asked_for = entry.call().into_iter().flat_map(|call| &call.edits);
+            dialogue.edits.extend(asked_for.map(|edit| (entry.position, edit.path.clone())));
+        }
+        dialogue
     }
 
-    pub fn add_objection(&mut self, line: u64, time: Option<Time>, text: String) {
-        if let Some(reply) = self.last_reply() {
-            reply.reception = Reception::Overruled;
+    /// Adds the remarks of `turn` after the remark `last`, and gives the one that is last then.
+    fn add_turn(&mut self, key: ThreadKey, thread: &Thread, turn: &Turn, mut last: Option<usize>) -> Option<usize> {
+        for index in turn.entries.clone().filter(|&index| index != turn.opening || turn.stance != Stance::Aside) {
+            for mut remark in Remark::all_in(key, &thread.entries[index]) {
+                remark.stance = (index == turn.opening).then_some(turn.stance);
+                remark.taken_back_at = turn.taken_back_by.map(|rewind| thread.entries[rewind].position);
+                last = Some(self.add(remark, last));
+            }
         }
-        self.add(line, time, RemarkKind::Objection, text);
+        last
     }
 
-    pub fn add(&mut self, line: u64, time: Option<Time>, kind: RemarkKind, text: String) {
-        let position = self.remarks.len();
-        let previous = self.standing.last().copied();
-        let mut context = Context { previous, ..previous.map(|last| self.remarks[last].context).unwrap_or_default() };
-        if kind.starts_a_turn() {
-            context.turn = Some(position);
+    fn add(&mut self, mut remark: Remark, previous: Option<usize>) -> usize {
+        let index = self.remarks.len();
+        if let Some(before) = previous.map(|previous| &mut self.remarks[previous]) {
+            remark.context = Context { previous, ..before.context };
+            if before.kind == Some(SpeechKind::Reply) {
+                remark.respond_to(before);
+            }
         }
-        if kind.is_request() {
-            context.request = Some(position);
+        if let Some(stance) = remark.stance {
+            remark.context.turn = Some(index);
+            remark.context.request = if stance.is_request() { Some(index) } else { remark.context.request };
         }
-        if matches!(kind, RemarkKind::Plan { .. }) {
-            context.plan = Some(position);
+        if remark.speaker == Speaker::Plan {
+            remark.context.plan = Some(index);
         }
-        let reception = Reception::Unanswered;
-        let passages = OnceLock::new();
-        self.remarks.push(Remark { line, time, kind, text, reception, context, rewound_at: None, passages });
-        self.standing.push(position);
+        self.remarks.push(remark);
+        index
     }
 
-    /// Takes back the prompt that was sent at `time`, and all that followed it.
-    pub fn rewind(&mut self, time: Option<Time>) {
-        let is_replaced =
-            |&position: &usize| self.remarks[position].kind.starts_a_turn() && self.remarks[position].time == time;
-        let Some(replaced) = self.standing.iter().rposition(is_replaced) else { return };
-        let now = self.remarks.len();
-        for position in self.standing.split_off(replaced) {
-            self.remarks[position].rewound_at = Some(now);
-        }
-    }
-
-    fn last_reply(&mut self) -> Option<&mut Remark> {
-        let last = &mut self.remarks[*self.standing.last()?];
-        if last.kind == RemarkKind::Reply { Some(last) } else { None }
-    }
-
-    /// The moment of something on `line`: how many remarks had been made by then.
-    pub fn moment_of_line(&self, line: u64) -> usize {
-        self.remarks.partition_point(|remark| remark.line <= line)
+    /// The moment of something at `position`.
+    pub fn moment_of(&self, position: Position) -> usize {
+        self.remarks.partition_point(|remark| remark.position <= Some(position))
     }
 
     pub fn context_at(&self, moment: usize) -> Context {
@@ -152,61 +152,104 @@ impl Dialogue {
         }
     }
 
-    /// The positions of the remarks that the assistant had before it at `moment`, the latest first.
+    /// The remarks that the assistant had before it at `moment`, the latest first.
     pub fn before(&self, moment: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(moment.checked_sub(1), |&position| self.remarks[position].context.previous)
+        std::iter::successors(moment.checked_sub(1), |&index| self.remarks[index].context.previous)
     }
 
-    /// The positions of the remarks from `moment` until the person next starts a turn.
+    /// The remarks from `moment` until the assistant stops and the person starts another turn.
     pub fn rest_of_turn(&self, moment: usize) -> impl Iterator<Item = usize> {
-        let goes_on = |&position: &usize| match &self.remarks[position].kind {
-            RemarkKind::Prompt { is_mid_turn, .. } => *is_mid_turn,
-            kind => !kind.starts_a_turn(),
-        };
+        let goes_on = |&index: &usize| self.remarks[index].stance.is_none() || self.remarks[index].is_mid_turn();
         (moment..self.remarks.len()).take_while(goes_on)
     }
-}
 
-impl RemarkKind {
-    pub fn plain_request() -> RemarkKind {
-        RemarkKind::Prompt { stance: Stance::Request, is_mid_turn: false, chosen_options: Vec::new() }
-    }
-
-    fn starts_a_turn(&self) -> bool {
-        matches!(self, RemarkKind::Prompt { .. } | RemarkKind::Plan { starts_a_turn: true, .. })
-    }
-
-    fn is_request(&self) -> bool {
-        match self {
-            RemarkKind::Prompt { stance, .. } => matches!(stance, Stance::Request | Stance::Correction),
-            other => other.starts_a_turn(),
-        }
+    /// Whether more than one file was edited between two positions.
+    pub fn has_other_work_between(&self, one: Position, other: Position) -> bool {
+        /// So many edits in a row are other work, whatever they are of.
+        const MOST_EDITS: usize = 20;
+        let first = self.edits.partition_point(|(at, _)| *at < one.min(other));
+        let between = &self.edits[first..self.edits.partition_point(|(at, _)| *at <= one.max(other))];
+        between.len() > MOST_EDITS || between.windows(2).any(|pair| pair[0].1 != pair[1].1)
     }
 }
 
 impl Remark {
-    pub fn speaker(&self) -> Speaker {
-        match self.kind {
-            RemarkKind::Prompt { .. } | RemarkKind::Objection | RemarkKind::Answer => Speaker::Human,
-            RemarkKind::Plan { .. } => Speaker::Plan,
-            RemarkKind::Reply => Speaker::Assistant,
-            RemarkKind::Report => Speaker::Subagent,
-            RemarkKind::Review => Speaker::Reviewer,
+    /// The remarks in one entry of the thread `key`.
+    pub fn all_in(key: ThreadKey, entry: &Entry) -> Vec<Remark> {
+        let remark = |speaker: Speaker, text: String| Remark {
+            place: key.place(entry.position),
+            position: Some(entry.position),
+            time: entry.time,
+            speaker,
+            kind: entry.speech().map(|speech| speech.kind),
+            stance: None,
+            text,
+            chosen_options: Vec::new(),
+            reception: Reception::Unanswered,
+            context: Context::default(),
+            taken_back_at: None,
+            passages: OnceLock::new(),
+        };
+        let (speaker, text) = match &entry.kind {
+            Kind::Said(speech) => match speech.kind {
+                SpeechKind::Answer => {
+                    let pairs = speech.answers.iter().map(|pair| format!("{} → {}", pair.question, pair.answer));
+                    return pairs.map(|pair| remark(Speaker::Human, pair)).collect();
+                }
+                SpeechKind::Input(_) if speech.text.is_empty() => (Speaker::Human, "(an image)".to_owned()),
+                SpeechKind::Input(_) | SpeechKind::Feedback => (Speaker::Human, speech.text.clone()),
+                SpeechKind::AcceptedPlan | SpeechKind::HandedPlan => (Speaker::Plan, speech.text.clone()),
+                SpeechKind::Reply => (Speaker::Assistant, speech.text.clone()),
+                SpeechKind::PeerMessage => (Speaker::Subagent, speech.text.clone()),
+                SpeechKind::Thinking | SpeechKind::Task | SpeechKind::Context => return Vec::new(),
+            },
+            Kind::Call(call) if call.outcome() == Some(&Outcome::Done) => {
+                let report =
+                    call.result.as_ref().and_then(|result| result.output.clone()).filter(|_| call.task.is_some());
+                let run = call.shell_run().filter(|run| reviews::prints_reviews(run.command));
+                match (report, run) {
+                    (Some(report), _) => (Speaker::Subagent, report),
+                    (None, Some(run)) => (Speaker::Reviewer, reviews::review_comments(&run.output)),
+                    (None, None) => return Vec::new(),
+                }
+            }
+            _ => return Vec::new(),
+        };
+        vec![remark(speaker, text)]
+    }
+
+    /// Notes what this remark makes of the reply before it. Of a list of options, only the chosen ones stay.
+    fn respond_to(&mut self, reply: &mut Remark) {
+        reply.reception = match self.stance {
+            Some(Stance::GoAhead) => Reception::Approved,
+            Some(Stance::Correction) => Reception::Overruled,
+            Some(Stance::Refusal) => Reception::Refused,
+            None if self.kind == Some(SpeechKind::Feedback) => Reception::Overruled,
+            _ => Reception::Unanswered,
+        };
+        if reply.reception == Reception::Approved
+            && let Some(choice) = options::choice(&reply.text, &self.text)
+        {
+            reply.text = choice.proposal;
+            self.chosen_options = choice.titles;
         }
     }
 
-    /// Whether the person had gone back to before this remark by `moment`.
-    pub fn is_rewound_by(&self, moment: usize) -> bool {
-        self.rewound_at.is_some_and(|rewound_at| rewound_at < moment)
+    pub fn is_mid_turn(&self) -> bool {
+        matches!(self.kind, Some(SpeechKind::Input(InputKind::MidTurn | InputKind::Queued)))
+    }
+
+    /// Whether the person had gone back to before this remark by the time of `position`.
+    pub fn is_taken_back_by(&self, position: Position) -> bool {
+        self.taken_back_at.is_some_and(|rewind| rewind <= position)
     }
 
     /// What can be quoted of it. A bare yes or no says nothing by itself, and a refused proposal explains nothing.
     pub fn passages(&self) -> &[Passage] {
-        let is_bare = matches!(self.kind, RemarkKind::Prompt { .. }) && !self.kind.is_request();
-        if is_bare || self.reception == Reception::Refused {
+        if self.stance.is_some_and(|stance| !stance.is_request()) || self.reception == Reception::Refused {
             return &[];
         }
-        let voice = if self.speaker() == Speaker::Human { Voice::Person } else { Voice::Assistant };
+        let voice = if self.speaker == Speaker::Human { Voice::Person } else { Voice::Assistant };
         self.passages.get_or_init(|| passages::passages(&self.text, voice))
     }
 }

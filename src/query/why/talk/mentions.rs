@@ -4,17 +4,17 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::dialogue::{Dialogue, RemarkKind};
+use super::dialogue::Remark;
 use super::ranking::{self, Candidate};
 use super::reasons;
 use super::topic::Topic;
-use crate::agent::{Next, ToolTraffic, Want};
+use crate::agent::{ToolTraffic, Want};
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
-use crate::model::{Event, Part};
+use crate::model::{Entry, Keep, SpeechKind};
 use crate::query::why::code;
 use crate::query::why::response::Quote;
-use crate::store::{FileKey, LogFile, Run, Selection, SessionKey, Store};
+use crate::store::{Run, Selection, SessionKey, Store, ThreadKey};
 
 const MOST_MENTIONS: usize = 3;
 /// A name that comes up in more sessions than this is everyday vocabulary.
@@ -36,33 +36,31 @@ pub fn mentions(store: &Store, run: &Run, search: &MentionSearch) -> Result<Vec<
         return Ok(Vec::new());
     }
     let want = Want::words(search.names).with_tool_traffic(ToolTraffic::None);
-    let mut scanned =
-        store.scan(run, &store.everything(), |file| remarks_with_a_name(store, run, file, &want, search))?;
-    scanned.retain(|file| !file.value.remarks.is_empty());
-    let admitted = store.admitted(run, search.selection, scanned.iter().map(|file| file.file.key.session));
+    let of_each =
+        store.scan_threads(run, &store.everything(), |key| remarks_with_a_name(store, run, key, &want, search))?;
+    let remarks: Vec<Remark> = of_each.into_iter().flatten().collect();
+    let admitted = store.admitted(run, search.selection, remarks.iter().map(|remark| remark.place.file.session));
 
-    let mut candidates: Vec<Candidate<FileKey>> = Vec::new();
+    let mut candidates: Vec<Candidate<()>> = Vec::new();
     let mut sessions_by_name: HashMap<&str, BTreeSet<SessionKey>> = HashMap::new();
-    for file in &scanned {
-        let source = file.file.key;
-        for remark in &file.value.remarks {
-            for name in names_in(&remark.text, search.names) {
-                sessions_by_name.entry(name).or_default().insert(source.session);
-            }
-            if admitted.contains(&source.session) && search.selection.range.contains(remark.time) {
-                candidates.extend(remark.passages().iter().map(|passage| Candidate {
-                    source,
-                    remark,
-                    passage,
-                    nearness: 1.0,
-                }));
-            }
+    for remark in &remarks {
+        let session = remark.place.file.session;
+        for name in names_in(&remark.text, search.names) {
+            sessions_by_name.entry(name).or_default().insert(session);
+        }
+        if admitted.contains(&session) && search.selection.range.contains(remark.time) {
+            candidates.extend(remark.passages().iter().map(|passage| Candidate {
+                source: (),
+                remark,
+                passage,
+                nearness: 1.0,
+            }));
         }
     }
     let is_rare = |name: &str| sessions_by_name.get(name).is_some_and(|sessions| sessions.len() <= MOST_SESSIONS);
     candidates.retain(|candidate| names_in(&candidate.passage.text, search.names).any(is_rare));
 
-    let mut chosen: Vec<Candidate<FileKey>> = Vec::new();
+    let mut chosen: Vec<Candidate<()>> = Vec::new();
     for ranked in ranking::rank(candidates, search.topic) {
         if chosen.len() < MOST_MENTIONS
             && !chosen.iter().any(|earlier| reasons::repeats(ranked.candidate.passage, earlier.passage))
@@ -70,30 +68,22 @@ pub fn mentions(store: &Store, run: &Run, search: &MentionSearch) -> Result<Vec<
             chosen.push(ranked.candidate);
         }
     }
-    Ok(chosen.iter().map(|candidate| candidate.quote(store, candidate.source)).collect())
+    Ok(chosen.iter().map(|candidate| candidate.quote(store)).collect())
 }
 
-fn remarks_with_a_name(store: &Store, run: &Run, file: &LogFile, want: &Want, search: &MentionSearch) -> Dialogue {
-    let mut dialogue = Dialogue::default();
-    let is_in_project = |event: &dyn Event| event.cwd().is_some_and(|cwd| (search.is_in_project)(&PathKey::new(&cwd)));
-    store.read(run, file, |event| {
-        for (kind, text) in event.parts().into_iter().filter_map(said_in) {
-            if names_in(&text, search.names).next().is_some() && is_in_project(event) {
-                dialogue.add(event.line(), event.time(), kind, text);
-            }
-        }
-        Next::Wanted(want)
-    });
-    dialogue
-}
-
-fn said_in(part: Part) -> Option<(RemarkKind, String)> {
-    match part {
-        Part::Input(kind, text) if !kind.is_command() => Some((RemarkKind::plain_request(), text)),
-        Part::Plan(plan) => Some((RemarkKind::Plan { starts_a_turn: true, drawn_up_in: None }, plan.text)),
-        Part::Reply(text) => Some((RemarkKind::Reply, text.get().into_owned())),
-        _ => None,
-    }
+fn remarks_with_a_name(store: &Store, run: &Run, key: ThreadKey, want: &Want, search: &MentionSearch) -> Vec<Remark> {
+    let may_mention = |entry: &&Entry| {
+        let Some(speech) = entry.speech() else { return false };
+        let is_prose = match speech.kind {
+            SpeechKind::Input(kind) => !kind.is_command(),
+            kind => matches!(kind, SpeechKind::Reply | SpeechKind::HandedPlan),
+        };
+        is_prose
+            && names_in(&speech.text, search.names).next().is_some()
+            && entry.cwd.as_ref().is_some_and(|cwd| (search.is_in_project)(&PathKey::new(cwd)))
+    };
+    let thread = store.thread_in_part(run, key, Keep { speech: true, ..Keep::default() }, want);
+    thread.all_entries().filter(may_mention).flat_map(|entry| Remark::all_in(key, entry)).collect()
 }
 
 fn names_in<'t>(text: &'t str, names: &[String]) -> impl Iterator<Item = &'t str> {

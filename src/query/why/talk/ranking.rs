@@ -8,7 +8,7 @@ use super::topic::Topic;
 use super::wording::Purpose;
 use crate::query::why::response::{Quote, Speaker};
 use crate::query::{Reference, SessionName};
-use crate::store::{FileKey, Store};
+use crate::store::Store;
 
 /// A passage with this many terms is of the usual length.
 const USUAL_TERMS: f64 = 30.0;
@@ -23,15 +23,16 @@ pub struct Candidate<'d, Source> {
 }
 
 impl<Source> Candidate<'_, Source> {
-    /// The passage as a response gives it. `file` is the one that it was said in.
-    pub fn quote(&self, store: &Store, file: FileKey) -> Quote {
+    /// The passage as a response gives it.
+    pub fn quote(&self, store: &Store) -> Quote {
+        let session = &store[self.remark.place.file.session];
         Quote {
-            session: SessionName::of(&store[file.session]),
-            reference: Reference::to_line(store, file, self.remark.line),
+            session: SessionName::of(session),
+            reference: Reference::to(store, self.remark.place),
             time: self.remark.time,
-            role: self.remark.speaker(),
+            role: self.remark.speaker,
             text: self.passage.text.clone(),
-            assistant: store[file.session].agent.names().assistant,
+            assistant: session.agent.names().assistant,
         }
     }
 }
@@ -107,7 +108,7 @@ fn wording(passage: &Passage) -> f64 {
 
 /// The person knows best why. A subagent's report is long, and mostly describes code.
 fn authority(remark: &Remark) -> f64 {
-    match (remark.speaker(), remark.reception) {
+    match (remark.speaker, remark.reception) {
         (Speaker::Human, _) => 1.6,
         (Speaker::Subagent, _) => 0.6,
         (_, Reception::Approved) => 1.2,

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::dialogues::{Dialogues, Scene, ThreadKey};
+use super::dialogue::DialogueKey;
+use super::dialogues::{Dialogues, Moment};
 use super::explanation;
 use super::passages::Passage;
 use super::ranking::{self, Candidate, Ranked};
@@ -34,14 +35,14 @@ pub struct Anchor<'w> {
 
 /// An anchor's place in one thread.
 struct Pull<'d> {
-    scene: Scene<'d>,
+    moment: Moment<'d>,
     weight: f64,
 }
 
 /// Where a candidate was said: its thread, and the position of its remark there.
 #[derive(Clone, Copy)]
 struct Source {
-    thread: ThreadKey,
+    thread: DialogueKey,
     position: usize,
 }
 
@@ -60,22 +61,22 @@ pub fn reasons(dialogues: &Dialogues, anchors: &[Anchor], topic: &Topic) -> Vec<
     // something else. Then the best answer is what the work as a whole was for.
     let is_loose = |best: &&Candidate<Source>| !topic.is_quoted_by(best.passage) && !led_to_an_edit(best);
     if chosen.first().is_some_and(is_loose)
-        && let Some(goal) = anchors.first().and_then(|anchor| goal_of(dialogues.main_scene(anchor.origin), &ranked))
+        && let Some(goal) = anchors.first().and_then(|anchor| goal_of(dialogues.in_main_thread(anchor.origin), &ranked))
     {
         chosen.retain(|other| !repeats(other.passage, goal.passage));
         chosen.insert(0, goal);
         chosen.truncate(MOST_REASONS);
     }
-    chosen.into_iter().map(|candidate| candidate.quote(dialogues.store, candidate.source.thread.file)).collect()
+    chosen.into_iter().map(|candidate| candidate.quote(dialogues.store)).collect()
 }
 
-/// The best passage of the request at `scene`, or the motive of the plan that stands for the request.
-fn goal_of<'r, 'd>(scene: Scene, ranked: &'r [Ranked<'d, Source>]) -> Option<&'r Candidate<'d, Source>> {
+/// The best passage of the request at `moment`, or the motive of the plan that stands for the request.
+fn goal_of<'r, 'd>(moment: Moment, ranked: &'r [Ranked<'d, Source>]) -> Option<&'r Candidate<'d, Source>> {
     /// A request with fewer terms, such as "fix the rest", tells nothing.
     const FEWEST_TERMS: usize = 6;
-    let request = scene.request()?;
+    let request = moment.request()?;
     let is_goal = |candidate: &&Candidate<Source>| {
-        let states_it = request.speaker() == Speaker::Human || candidate.passage.purpose == Purpose::Motive;
+        let states_it = request.speaker == Speaker::Human || candidate.passage.purpose == Purpose::Motive;
         std::ptr::eq(candidate.remark, request) && states_it && candidate.passage.terms.len() >= FEWEST_TERMS
     };
     ranked.iter().map(|ranked| &ranked.candidate).find(is_goal)
@@ -83,13 +84,13 @@ fn goal_of<'r, 'd>(scene: Scene, ranked: &'r [Ranked<'d, Source>]) -> Option<&'r
 
 /// Every passage of the one thread that `pulls` are in, as near as its nearest pull makes it.
 fn candidates<'d>(pulls: &[Pull<'d>]) -> Vec<Candidate<'d, Source>> {
-    let thread = pulls[0].scene.thread;
+    let dialogue = pulls[0].moment.dialogue;
     let mut candidates = Vec::new();
-    for (position, remark) in thread.dialogue.remarks.iter().enumerate() {
-        let standing = pulls.iter().filter(|pull| !remark.is_rewound_by(pull.scene.moment));
-        let nearnesses = standing.map(|pull| pull.weight * ranking::nearness(position, pull.scene.moment));
+    for (position, remark) in dialogue.remarks.iter().enumerate() {
+        let standing = pulls.iter().filter(|pull| !remark.is_taken_back_by(pull.moment.position));
+        let nearnesses = standing.map(|pull| pull.weight * ranking::nearness(position, pull.moment.remarks_made));
         if let Some(nearness) = nearnesses.max_by(f64::total_cmp) {
-            let source = Source { thread: thread.key, position };
+            let source = Source { thread: dialogue.key, position };
             candidates.extend(remark.passages().iter().map(|passage| Candidate { source, remark, passage, nearness }));
         }
     }
@@ -105,7 +106,7 @@ fn best_few<'r, 'd>(ranked: &'r [Ranked<'d, Source>]) -> Vec<&'r Candidate<'d, S
             break;
         }
         let passage = candidate.passage;
-        let may_be_a_reason = passage.reason_words > 0 || candidate.remark.speaker() == Speaker::Human;
+        let may_be_a_reason = passage.reason_words > 0 || candidate.remark.speaker == Speaker::Human;
         let is_worth_it = may_be_a_reason || chosen.len() < MOST_WITHOUT_A_REASON;
         let fits = chosen.is_empty() || columns + passage.text.width() <= MOST_COLUMNS;
         if is_worth_it && fits && !chosen.iter().any(|earlier| repeats(passage, earlier.passage)) {
@@ -116,11 +117,11 @@ fn best_few<'r, 'd>(ranked: &'r [Ranked<'d, Source>]) -> Vec<&'r Candidate<'d, S
     chosen
 }
 
-fn pulls_by_thread<'d>(dialogues: &'d Dialogues, anchors: &[Anchor]) -> BTreeMap<ThreadKey, Vec<Pull<'d>>> {
-    let mut by_thread: BTreeMap<ThreadKey, Vec<Pull>> = BTreeMap::new();
+fn pulls_by_thread<'d>(dialogues: &'d Dialogues, anchors: &[Anchor]) -> BTreeMap<DialogueKey, Vec<Pull<'d>>> {
+    let mut by_thread: BTreeMap<DialogueKey, Vec<Pull>> = BTreeMap::new();
     for anchor in anchors.iter().filter(|anchor| anchor.weight > 0.0).take(MOST_ANCHORS) {
-        for scene in dialogues.scenes_of(anchor.origin) {
-            by_thread.entry(scene.thread.key).or_default().push(Pull { scene, weight: anchor.weight });
+        for moment in dialogues.moments_of(anchor.origin) {
+            by_thread.entry(moment.dialogue.key).or_default().push(Pull { moment, weight: anchor.weight });
         }
     }
     by_thread
@@ -130,9 +131,9 @@ impl Pull<'_> {
     /// Whether a passage of the remark at `position` led to the edit, whatever words it has: it is the request,
     /// or a reason given since. Talk in Japanese about code in English may share no word with it.
     fn follows_from(&self, position: usize, passage: &Passage) -> bool {
-        let dialogue = &self.scene.thread.dialogue;
-        let Some(request) = dialogue.context_at(self.scene.moment).request else { return false };
-        let is_since = (request..self.scene.moment).contains(&position);
+        let dialogue = self.moment.dialogue;
+        let Some(request) = dialogue.context_at(self.moment.remarks_made).request else { return false };
+        let is_since = (request..self.moment.remarks_made).contains(&position);
         let is_an_aside = || explanation::answers_an_aside(passage, &dialogue.remarks[request].text);
         position == request || (is_since && passage.reason_words > 0 && !is_an_aside())
     }

@@ -1,13 +1,12 @@
 //! The story of one edit: what the person asked and decided, and what the assistant said about it.
 
-use super::answers::{self, Stance};
-use super::dialogue::{Dialogue, Remark, RemarkKind};
-use super::dialogues::{Dialogues, Scene};
+use super::dialogue::{Dialogue, Remark};
+use super::dialogues::{Dialogues, Moment};
 use super::explanation;
 use super::passages::{self, Voice};
 use super::topic::Topic;
-use crate::model::Plan;
-use crate::query::why::response::{Decision, DecisionKind};
+use crate::model::{Plan, SpeechKind, Stance, leans_back};
+use crate::query::why::response::{Decision, DecisionKind, Speaker};
 use crate::query::why::work::Origin;
 
 /// A story looks back over this many remarks at most, however long ago its request was.
@@ -29,25 +28,26 @@ pub struct Story {
 impl Story {
     /// `topic` is what the explanation has to be about.
     pub fn of(dialogues: &Dialogues, origin: &Origin, topic: &Topic) -> Story {
-        let scene = dialogues.main_scene(origin);
-        let dialogue = &scene.thread.dialogue;
-        let context = dialogue.context_at(scene.moment);
+        let moment = dialogues.in_main_thread(origin);
+        let dialogue = moment.dialogue;
+        let context = dialogue.context_at(moment.remarks_made);
         let mut story = Story { explanation: explanation::choose(dialogues, origin, topic), ..Story::default() };
 
-        let since_the_request = dialogue.before(scene.moment).take_while(|&position| Some(position) >= context.request);
+        let since_the_request =
+            dialogue.before(moment.remarks_made).take_while(|&position| Some(position) >= context.request);
         let decisions =
             since_the_request.take(LONGEST_STORY).filter_map(|position| decision(&dialogue.remarks[position]));
         story.decisions = decisions.collect();
         story.decisions.reverse();
 
         let last_typed = context.turn.map(|turn| &dialogue.remarks[turn]);
-        story.request = request_in(dialogues, scene);
+        story.request = request_in(dialogues, moment);
         if story.request.is_none() {
             story.request = last_typed.map(|remark| remark.text.clone());
             return story;
         }
         if let Some(remark) = last_typed
-            && matches!(remark.kind, RemarkKind::Prompt { stance: Stance::GoAhead | Stance::Nudge, .. })
+            && matches!(remark.stance, Some(Stance::GoAhead | Stance::Nudge))
         {
             story.approval = Some(remark.text.clone());
         }
@@ -59,23 +59,23 @@ impl Story {
 
 /// What the person had asked for when `origin` was done.
 pub fn request_behind(dialogues: &Dialogues, origin: &Origin) -> Option<String> {
-    request_in(dialogues, dialogues.main_scene(origin))
+    request_in(dialogues, dialogues.in_main_thread(origin))
 }
 
 /// A session that starts with a plan has its request in the session that drew the plan up.
 /// Failing that, the plan's title is all that the person is known to have asked for.
-fn request_in(dialogues: &Dialogues, scene: Scene) -> Option<String> {
-    let request = scene.request()?;
-    let planned_for = match request.kind {
-        RemarkKind::Plan { .. } => dialogues.planning_scene(scene).and_then(Scene::request),
+fn request_in(dialogues: &Dialogues, moment: Moment) -> Option<String> {
+    let request = moment.request()?;
+    let planned_for = match request.speaker {
+        Speaker::Plan => dialogues.in_planning_thread(moment).and_then(Moment::request),
         _ => None,
     };
     Some(words_of(planned_for.unwrap_or(request)))
 }
 
 fn words_of(request: &Remark) -> String {
-    match request.kind {
-        RemarkKind::Plan { .. } => Plan::title_of(&request.text).to_owned(),
+    match request.speaker {
+        Speaker::Plan => Plan::title_of(&request.text).to_owned(),
         _ => request.text.clone(),
     }
 }
@@ -86,8 +86,7 @@ pub(super) fn earlier_request(dialogue: &Dialogue, request: usize) -> Option<usi
     const SAME_OPENING: usize = 30;
     const MOST_RETYPED: usize = 5;
     let remark = &dialogue.remarks[request];
-    let RemarkKind::Prompt { is_mid_turn, .. } = remark.kind else { return None };
-    if !is_mid_turn && !answers::leans_back(&remark.text) {
+    if remark.speaker == Speaker::Plan || !(remark.is_mid_turn() || leans_back(&remark.text)) {
         return None;
     }
     let request_before =
@@ -101,14 +100,13 @@ pub(super) fn earlier_request(dialogue: &Dialogue, request: usize) -> Option<usi
 }
 
 fn decision(remark: &Remark) -> Option<Decision> {
-    let (kind, detail) = match &remark.kind {
-        RemarkKind::Plan { .. } => (DecisionKind::Plan, summary_of_plan(&remark.text)),
-        RemarkKind::Answer => (DecisionKind::Answer, remark.text.clone()),
-        RemarkKind::Objection | RemarkKind::Prompt { stance: Stance::Refusal, .. } => {
-            (DecisionKind::Refusal, remark.text.clone())
-        }
-        RemarkKind::Prompt { chosen_options, .. } if !chosen_options.is_empty() => {
-            (DecisionKind::Answer, format!("{} → {}", remark.text, chosen_options.join("; ")))
+    let (kind, detail) = match remark.kind? {
+        SpeechKind::AcceptedPlan | SpeechKind::HandedPlan => (DecisionKind::Plan, summary_of_plan(&remark.text)),
+        SpeechKind::Answer => (DecisionKind::Answer, remark.text.clone()),
+        SpeechKind::Feedback => (DecisionKind::Refusal, remark.text.clone()),
+        _ if remark.stance == Some(Stance::Refusal) => (DecisionKind::Refusal, remark.text.clone()),
+        _ if !remark.chosen_options.is_empty() => {
+            (DecisionKind::Answer, format!("{} → {}", remark.text, remark.chosen_options.join("; ")))
         }
         _ => return None,
     };

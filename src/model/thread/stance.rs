@@ -26,7 +26,7 @@ const ASSENTING: &str = r"
 /// Words that add no subject of their own.
 const FILLER: &str = r"
     (?-u:\b) (?: sounds | looks | seems | makes? | works? | go | ahead | keep | on | do | try | retry | start | ship | use | fix(?:es)? | address | add
-      | update | change[sd]? | one | thing | s | is | as | let | lets | us | we | i | you | your | me | can | could | like | the | and | then | now | with
+      | update | changes | one | thing | s | is | as | let | lets | us | we | i | you | your | me | can | could | like | the | and | then | now | with
       | for | to | just | too | also | of | course | up | no\ worries ) (?-u:\b)
     | じゃあ | では | ございます | 方針 | 方向 | 内容 | 案 | 番 | まま | 通り | とおり | ください | 下さい | いたし | ましょう | ました | ます | です | [しておでをもねよのー]
     | [[:punct:][:space:]&&[^\#]] | [\u2000-\u303f\ufe0f]";
@@ -36,6 +36,11 @@ const DISSENTING: &str = r"
     (?-u:\b) (?: no+ | n | nope | nah | not | never\ ?mind | neither | none | don[’']?t | do\ not | stop | cancel | wait | wrong | skip ) (?-u:\b)
     | いいえ | いえ | いや | ううん | だめ | ダメ | 駄目 | (?:違|ちが)(?:います|う) | (?:や|止)め(?:ておいて|ましょう|ます|て|よう)? | 不要 | 却下 | (?:待|ま)って
     | (?:要|い)(?:らない|りません) | しないで | 結構です | (?:それ|そう)(?:は|じゃ|では)(?:ない|なく|ありません|やめ|違う|だめ|ダメ)";
+
+/// How a prompt asks for another way without saying no. The way is what it turns down, and not what it assents to.
+const REDIRECTING: &str = r"
+    (?-u:\b) (?: change | update | revise | rethink | reconsider | drop | scrap | abandon ) \ (?: (?:the|that|this|your)\ )?
+      (?: approach | plan | idea | option | proposal | suggestion | course | direction ) (?-u:\b)";
 
 /// What a prompt does to the conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +55,15 @@ pub enum Stance {
     Nudge,
     /// It only says no.
     Refusal,
+    /// It is for the client or the shell, and gives the assistant no work.
+    Aside,
+}
+
+impl Stance {
+    /// Whether it asks for something in words of its own.
+    pub fn is_request(self) -> bool {
+        matches!(self, Stance::Request | Stance::Correction)
+    }
 }
 
 pub fn stance_of(prompt: &str) -> Stance {
@@ -58,12 +72,16 @@ pub fn stance_of(prompt: &str) -> Stance {
     static HAS_NO_SUBJECT: LazyLock<Regex> =
         LazyLock::new(|| pattern(&format!("(?x)^(?:{DISSENTING}|{ASSENTING}|{FILLER}|yet|really|way)*$")));
     static DISSENTS_ANYWHERE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?x){DISSENTING}")));
+    static REDIRECTS: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?x){REDIRECTING}")));
     static SOUNDS_LIKE_NO: LazyLock<Regex> = LazyLock::new(|| pattern(r"no (?:problem|worries)|why not"));
 
     let opening: String = prompt.trim().chars().take(2 * TERSE).collect();
     let opening = spelling::usual(&opening).to_lowercase();
     let opening = SOUNDS_LIKE_NO.replace_all(&opening, "ok");
     let has_no_subject = prompt.width() <= 2 * TERSE && HAS_NO_SUBJECT.is_match(&opening);
+    if prompt.width() <= TERSE && REDIRECTS.is_match(&opening) && !says_yes(&opening) {
+        return Stance::Correction;
+    }
     if has_no_subject && DISSENTS_ANYWHERE.is_match(&opening) && !says_yes(&opening) {
         return Stance::Refusal;
     }
@@ -79,11 +97,6 @@ pub fn stance_of(prompt: &str) -> Stance {
     if resumes { Stance::Nudge } else { Stance::GoAhead }
 }
 
-/// Whether a prompt asks for nothing of its own: it only says yes, no or "go on".
-pub fn is_go_ahead(prompt: &str) -> bool {
-    !matches!(stance_of(prompt), Stance::Request | Stance::Correction)
-}
-
 /// Whether a request is hard to understand without the one before it.
 pub fn leans_back(request: &str) -> bool {
     request.width() < TERSE || says_yes(request)
@@ -92,23 +105,6 @@ pub fn leans_back(request: &str) -> bool {
 fn says_yes(prompt: &str) -> bool {
     static YES: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:(?i-u:(?:yes|yeah|yep)\b)|はい|うん)"));
     YES.is_match(prompt)
-}
-
-/// Whether a request or a commit's subject is about names, and so not about behaviour.
-pub fn speaks_of_renaming(words: &str) -> bool {
-    static RENAMING: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?x) (?i-u: \b (?: renam(?:e[ds]?|ing) | naming | (?:better|clearer|new|the)\ names? | call\ (?:it|them) | typo ) \b )
-            | リネーム | 改名 | 命名 | 名称 | 名前 | 名を",
-        )
-    });
-    RENAMING.is_match(words)
-}
-
-/// Whether a slash command only sets the client up or asks about it, and so gives the assistant no work.
-pub fn is_setup_command(command: &str) -> bool {
-    let name = command.trim_start_matches('/').split_whitespace().next().unwrap_or_default();
-    crate::agent::ALL.iter().any(|agent| agent.is_setup_command(name))
 }
 
 #[cfg(test)]
@@ -136,13 +132,16 @@ mod tests {
             Stance::Request,
             "fix the login|ok, add logging|端数を直して|use redis|add a cab|fix #4|use 8080",
         );
-        assert_all_are(Stance::Request, "change it to 30|add retry|use Go|もとに直して|notes are missing");
+        assert_all_are(Stance::Request, "change that|change it to 30|add retry|use Go|もとに直して|notes are missing");
     }
 
     #[test]
     fn no_is_never_a_go_ahead() {
         assert_all_are(Stance::Refusal, "no|No.|nope|no, not that|no thanks|please don't|not yet|don't do it|ＮＯ");
         assert_all_are(Stance::Refusal, "いいえ|いや、違う|やめてください|ダメです|それはやめて");
-        assert_all_are(Stance::Correction, "no, use redis|いや、キャッシュを使って");
+        assert_all_are(
+            Stance::Correction,
+            "change the approach|please update that plan|no, use redis|いや、キャッシュを使って",
+        );
     }
 }

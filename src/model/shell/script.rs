@@ -12,6 +12,8 @@ pub struct Step {
     pub words: Vec<String>,
     /// The here-document that it reads.
     pub input: Option<String>,
+    /// Whether a later step runs even if this one fails.
+    pub is_status_hidden: bool,
 }
 
 pub fn steps(script: &str) -> Vec<Step> {
@@ -47,7 +49,10 @@ impl<'s> Parser<'s> {
                 self.rest = self.rest.trim_start_matches(' ');
                 awaited.push(AwaitedDocument { step: steps.len(), end_mark: self.word() });
             } else if is_separator(next) {
-                self.take_char();
+                current.is_status_hidden = !self.skip_any(&["&&"]);
+                if current.is_status_hidden {
+                    self.take_char();
+                }
                 steps.push(std::mem::take(&mut current));
                 if next == ')' && self.depth > 0 {
                     break;
@@ -63,6 +68,12 @@ impl<'s> Parser<'s> {
         }
         steps.push(current);
         steps.retain(|step| !step.words.is_empty());
+        // So far each step says only how it is joined to the next.
+        let mut is_hidden = false;
+        for (from_the_end, step) in steps.iter_mut().rev().enumerate() {
+            is_hidden |= from_the_end > 0 && step.is_status_hidden;
+            step.is_status_hidden = is_hidden;
+        }
         steps
     }
 
@@ -113,7 +124,7 @@ impl<'s> Parser<'s> {
         let steps = inner.steps();
         self.rest = inner.rest;
         match steps.as_slice() {
-            [Step { words, input: Some(text) }] if words == &["cat"] => text.clone(),
+            [Step { words, input: Some(text), .. }] if words == &["cat"] => text.clone(),
             _ => start[..start.len() - self.rest.len()].to_owned(),
         }
     }

@@ -1,13 +1,8 @@
 use super::*;
 use crate::basics::time::Time;
 
-fn run(command: &str, output: &str) -> ShellRun {
-    ShellRun {
-        command: command.into(),
-        output: output.into(),
-        finished: Some(Time::from_seconds(0)),
-        ..ShellRun::default()
-    }
+fn run<'c>(command: &'c str, output: &'c str) -> ShellRun<'c> {
+    ShellRun { command, output: output.into(), finished: Some(Time::from_seconds(0)), ..ShellRun::default() }
 }
 
 /// The commits of some runs of one session, each as `hash subject`.
@@ -64,7 +59,7 @@ fn the_hash_of_another_commit_is_never_taken() {
         assert_eq!(made(&format!("git commit -qm 'Ripen pears' && {then}"), output), ["- Ripen pears"], "{then}");
     }
     let misread = run("git commit -qm Ripen; ./parents", "[8888888 9999999]x");
-    assert_eq!(listed(&[ShellRun { recorded_commit: Some("9999999".into()), ..misread }]), ["- Ripen"]);
+    assert_eq!(listed(&[ShellRun { recorded_commit: Some("9999999"), ..misread }]), ["- Ripen"]);
 }
 
 #[test]
@@ -117,4 +112,26 @@ fn a_commit_is_listed_once_and_as_it_ended_up() {
     assert_eq!(then("git commit --amend -m Pick", "[main 2222222] Pick"), ["2222222 Pick"]);
     assert_eq!(then("git commit --amend --no-edit", "[next 2222222] Pick"), ["1111111 Ripen", "2222222 Pick"]);
     assert_eq!(then("git rebase --continue", "Rebasing (1/2)\r[detached HEAD 2222222] Ripen"), ["2222222 Ripen"]);
+}
+
+#[test]
+fn a_hooks_complaint_counts_where_the_status_is_hidden() {
+    let complaint = "pears.py:3:1: unused import\nFound 1 error.";
+    for command in
+        ["git commit -qm Ripen 2>&1 | tail -3", "git commit -qm Ripen; echo done", "git commit -qm Ripen || true"]
+    {
+        assert_eq!(made(command, complaint), NONE, "{command}");
+        assert_eq!(made(command, "Checked 4 files: 0 errors"), ["- Ripen"], "{command}");
+    }
+    assert_eq!(made("git commit -qm Ripen && make report", complaint), ["- Ripen"]);
+}
+
+#[test]
+fn a_pull_request_is_the_address_that_gh_prints() {
+    let opened = |command, output| {
+        run(command, output).opened_pull_request().map(|request| (request.number, request.repository))
+    };
+    let printed = "Creating pull request\r\n\r\nhttps://github.com/demo/shop/pull/13\r\n";
+    assert_eq!(opened("git push && gh -R demo/shop pr create --fill", printed), Some((13, Some("demo/shop".into()))));
+    assert_eq!(opened("gh pr view --json url -q .url", printed), None);
 }

@@ -3,34 +3,19 @@
 //! The command says how many commits to look for, and the output says what became of each. Neither
 //! will do alone: a test can print what git prints, and a quiet commit prints nothing.
 
-mod intent;
-mod output;
-mod script;
-#[cfg(test)]
-mod tests;
-
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::Serialize;
 
-use super::action::ShellRun;
-use crate::basics::text::letters;
-use crate::basics::text::pattern;
-use intent::Intent;
+use super::intent::{self, Intent};
+use super::output::{self, MadeCommit};
+use super::run::ShellRun;
+use crate::basics::text::{letters, pattern};
 
 /// A commit is compared with this many before it, which keeps the work on a long list linear.
 const LOOK_BACK: usize = 100;
 /// Each step that commits is held against the whole output, so only this many in one command are.
 const MOST_STEPS: usize = 100;
-
-/// A commit that a session made.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct MadeCommit {
-    /// It is `None` if nothing printed it, as after `git commit --quiet`.
-    pub hash: Option<String>,
-    pub subject: String,
-}
 
 /// A commit, and how it stands to those that were made before it.
 struct Finding {
@@ -56,10 +41,10 @@ pub(super) fn is_committing(command: &str) -> bool {
     COMMITS.is_match(command)
 }
 
-impl ShellRun {
+impl ShellRun<'_> {
     /// Whether the command may tell git to make a commit.
     pub fn is_committing(&self) -> bool {
-        is_committing(&self.command)
+        is_committing(self.command)
     }
 
     /// The commits that the command made, but for those in a repository that it set up for an experiment.
@@ -89,7 +74,7 @@ impl ShellRun {
     pub fn announced_commits(&self) -> Vec<MadeCommit> {
         let mut commits = output::announcements(&self.output);
         if commits.is_empty() && self.recorded_commit.is_some() {
-            commits.push(MadeCommit { hash: self.recorded_commit.clone(), subject: String::new() });
+            commits.push(MadeCommit { hash: self.recorded_commit.map(String::from), subject: String::new() });
         }
         commits
     }
@@ -98,7 +83,7 @@ impl ShellRun {
         if !self.is_committing() || self.finished.is_none() {
             return Vec::new();
         }
-        let mut intents = intent::intents(&self.command);
+        let mut intents = intent::intents(self.command);
         intents.truncate(MOST_STEPS);
         let mut unclaimed = output::announcements(&self.output);
         if intents.is_empty() {
@@ -126,7 +111,7 @@ impl ShellRun {
     /// The commits of a script that is handed to another program, as in `bash -c "git commit …"`.
     /// Only an announcement whose subject is in the command is believed.
     fn made_indirectly(&self, mut announced: Vec<MadeCommit>) -> Vec<Finding> {
-        let command = letters(&self.command);
+        let command = letters(self.command);
         announced.retain(|commit| !commit.subject.is_empty() && command.contains(&letters(&commit.subject)));
         announced.into_iter().map(|commit| Finding { commit, lineage: Lineage::New }).collect()
     }
@@ -162,7 +147,7 @@ impl ShellRun {
         let mut hash = in_the_list.and_then(|commit| commit.hash.clone());
         if is_last {
             // The client takes any hash in brackets for the commit, so one that is in the output proves nothing.
-            let recorded = self.recorded_commit.clone().filter(|recorded| !self.output.contains(recorded));
+            let recorded = self.recorded_commit.map(String::from).filter(|recorded| !self.output.contains(recorded));
             hash = hash.or(recorded).or_else(|| output::head_after(intent, &self.output));
         }
         Some(MadeCommit { hash, subject: subject.clone() })

@@ -24,6 +24,8 @@ pub struct Intent {
     pub is_repeated: bool,
     /// Whether it runs in a repository that the script set up for an experiment.
     pub is_throwaway: bool,
+    /// Whether the script goes on after it has failed, so that the status of the whole says nothing about it.
+    pub is_status_hidden: bool,
     /// The git commands, such as `push`, that follow it before the next commit.
     pub followed_by: Vec<String>,
 }
@@ -114,7 +116,12 @@ impl Surroundings {
                 return;
             }
         };
-        intents.push(Intent { is_repeated: self.is_in_a_loop, is_throwaway: self.is_throwaway(&folder), ..intent });
+        intents.push(Intent {
+            is_repeated: self.is_in_a_loop,
+            is_throwaway: self.is_throwaway(&folder),
+            is_status_hidden: step.is_status_hidden,
+            ..intent
+        });
     }
 
     fn commit_with(&self, options: &[String], step: &Step) -> Intent {

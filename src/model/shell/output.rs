@@ -3,12 +3,20 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde::Serialize;
 
-use super::MadeCommit;
 use super::intent::Intent;
 use crate::basics::text::pattern;
 
 const HASH: &str = "([0-9a-f]{7,64})";
+
+/// A commit that a session made.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct MadeCommit {
+    /// It is `None` if nothing printed it, as after `git commit --quiet`.
+    pub hash: Option<String>,
+    pub subject: String,
+}
 
 /// The lines like `[main 1a2b3c4] Subject`. A rebase may leave its count of progress in front of one.
 pub fn announcements(output: &str) -> Vec<MadeCommit> {
@@ -65,5 +73,11 @@ pub fn tells_of_failure(intent: &Intent, output: &str) -> bool {
         LazyLock::new(|| pattern("(?m)^(?:nothing|no changes) (?:added )?to commit"));
     // `git status` says the same after a commit that went well.
     let is_from_status = intent.is_quiet && intent.followed_by.iter().any(|verb| verb == "status");
-    STOPPED.is_match(output) || (NOTHING_STAGED.is_match(output) && !is_from_status)
+    static COMPLAINT: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i-u:(\b(?:0|no) )?\b(?:errors?|failed|failures?)\b)|[✖✗❌]"));
+    let complains = || COMPLAINT.captures_iter(output).any(|found| found.get(1).is_none());
+    // Hooks have no wording in common. Any complaint is taken for one of theirs, unless a push or a log follows.
+    let may_be_its_own =
+        intent.is_status_hidden && !intent.followed_by.iter().any(|verb| verb == "push" || verb == "log");
+    (may_be_its_own && complains()) || STOPPED.is_match(output) || (NOTHING_STAGED.is_match(output) && !is_from_status)
 }

@@ -1,0 +1,28 @@
+//! One conversation, whichever files hold it. Every question about what was said and done starts here.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `entry`, `call` | What a thread is made of |
+//! | `turn`, `stance` | How its entries fall into turns, and what each turn asks for |
+//! | `keep` | What a question needs of a thread |
+//! | `builder`, `pairing` | Events into entries |
+//! | `changes` | The files, commits and pull requests that came of some entries |
+
+mod builder;
+mod call;
+mod changes;
+mod conversation;
+mod entry;
+mod keep;
+mod pairing;
+mod stance;
+mod turn;
+
+pub use builder::ThreadBuilder;
+pub use call::{Call, CallResult, SubagentStart};
+pub use changes::{Changes, EditedFile};
+pub use conversation::{InlineSubagent, Thread};
+pub use entry::{Entry, Kind, Marker, Speech, SpeechKind};
+pub use keep::{CallTest, CallsKept, CommitsKept, Keep};
+pub use stance::{Stance, leans_back};
+pub use turn::Turn;

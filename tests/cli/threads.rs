@@ -1,0 +1,141 @@
+//! One conversation in several files or sessions: further files, forks, handed plans and resumed subagents.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+/// Saves `rollout` with ordinals from `first` on, as a further file of its thread if it has a `further` id.
+/// It gives the ordinal after its last.
+fn save_numbered(sandbox: &Sandbox, rollout: &Rollout, first: usize, further: Option<u8>) -> (PathBuf, usize) {
+    let mut path = rollout.save(&sandbox.dir);
+    let mut lines = Vec::new();
+    for (index, line) in rollout.text().lines().enumerate() {
+        let mut record: Value = serde_json::from_str(line).unwrap();
+        record["ordinal"] = json!(first + index);
+        let time = record["timestamp"].as_str().unwrap().replace(":00:", &format!(":{:02}:", further.unwrap_or(0)));
+        record["timestamp"] = json!(time);
+        lines.push(format!("{record}\n"));
+    }
+    path = sandbox.home.join(path.strip_prefix(&sandbox.dir).unwrap());
+    if let Some(further) = further {
+        path.set_file_name(rollout.name().replace(".jsonl", &format!("_{}.jsonl", thread_id(further))));
+    }
+    write(&path, lines.concat());
+    (path, first + lines.len())
+}
+
+fn going_on(number: u8, kept: usize) -> Rollout {
+    Rollout::paginated(number).with_meta(json!({"history_base": {"end_ordinal_exclusive": kept}}))
+}
+
+/// The second prompt is edited twice, so the thread has three files.
+fn edited_twice() -> (Sandbox, PathBuf) {
+    let sandbox = Sandbox::new();
+    let start = Rollout::paginated(1).prompt("Round each tax half up").reply("Shall I, because the tax office does?");
+    let kept = start.text().lines().count();
+    let (first, _) = save_numbered(&sandbox, &start.prompt("Switch the shop to dollars").reply("Which?"), 0, None);
+    save_numbered(&sandbox, &going_on(1, kept).prompt("Switch the shop to euros").reply("When?"), kept, Some(5));
+    save_numbered(&sandbox, &going_on(1, kept).prompt("ok").adds(&[("tax.py", "half_up(tax)")]), kept, Some(6));
+    (sandbox, first)
+}
+
+#[test]
+fn a_thread_in_several_files_is_one_conversation() {
+    let (sandbox, _) = edited_twice();
+    let outline = sandbox.json(&["show", "last", "--outline"]);
+    let prompts = ["Round each tax half up", "Switch the shop to dollars", "Switch the shop to euros", "ok"];
+    assert_eq!(column(&outline["messages"], "text"), json!(prompts));
+    let page = sandbox.text(&["show", "last"]);
+    assert!(page.contains("one of 2026-07-04 01:00") && page.contains("one of 2026-07-04 01:05"), "{page}");
+    let around = sandbox.text(&["show", outline["messages"][3]["ref"].as_str().unwrap(), "-C", "2"]);
+    assert!(around.contains("dollars") && !around.contains("Shall I"), "{around}");
+
+    let found = &sandbox.json(&["why", "tax.py"])["matches"][0];
+    assert_eq!(pick(found, &["request", "approval"]), json!([prompts[0], "ok"]));
+    let told = &sandbox.json(&["journal", "2026-07"])["days"][0]["projects"][0]["sessions"][0];
+    assert_eq!(column(&told["requests"], "text"), json!([prompts[0]]));
+}
+
+#[test]
+fn the_further_files_of_a_thread_outlive_its_first() {
+    let (sandbox, first) = edited_twice();
+    std::fs::remove_file(first).unwrap();
+    let shown = sandbox.run(&["show", "last", "--outline", "--json"]).expect(0);
+    assert_eq!(
+        (column(&shown.json()["messages"], "text"), shown.err),
+        (json!(["Switch the shop to euros", "ok"]), "".into())
+    );
+}
+
+#[test]
+fn a_fork_knows_the_turns_that_it_starts_from() {
+    let sandbox = Sandbox::new();
+    let start =
+        Rollout::paginated(1).prompt("Round each tax half up").reply("I use half_up, because the tax office does.");
+    let kept = start.text().lines().count();
+    save_numbered(&sandbox, &start.prompt("Switch the shop to dollars").reply("Which?"), 0, None);
+    let fork = going_on(2, kept).with_meta(json!({"forked_from_id": thread_id(1)}));
+    save_numbered(&sandbox, &fork.prompt("ok").adds(&[("tax.py", "half_up(tax)")]), kept, None);
+
+    let found = &sandbox.json(&["why", "tax.py"])["matches"][0];
+    assert_eq!(pick(found, &["session", "request"]), json!([thread_id(2), "Round each tax half up"]));
+    assert!(found["explanation"].as_str().unwrap().contains("tax office"), "{found}");
+    assert_eq!(sandbox.json(&["show", "last"])["session"]["forked_from"], json!(thread_id(1)));
+}
+
+#[test]
+fn a_plan_that_another_session_carries_out_was_accepted() {
+    let refused = |log: Log, plan: &str| log.refused("ExitPlanMode", json!({"plan": plan}), "");
+    let planning = refused(refused(Log::new(1).user("Plan the tax rules"), "# Draft"), "# Round half up")
+        .user("[Request interrupted by user for tool use]");
+    let alone = Sandbox::with(&[&planning]).text(&["show", "0101"]);
+    assert_eq!((alone.matches("[refused]").count(), alone.contains("Interrupted")), (2, true), "{alone}");
+
+    let pointer = format!(
+        "If you need specific details from before exiting plan mode, read the full transcript at: /x/{}.jsonl",
+        id(1)
+    );
+    let working =
+        Log::new(2).user(format!("Implement the following plan:\n\n# Round half up\n\n{pointer}")).reply("Done.");
+    let sandbox = Sandbox::with(&[&planning, &working]);
+    let page = sandbox.text(&["show", "0101"]);
+    assert_eq!((page.matches("[refused]").count(), page.contains("Interrupted")), (1, false), "{page}");
+    assert!(page.contains("the plan that you accepted"), "{page}");
+    assert_eq!(sandbox.json(&["show", "0101"])["session"]["carried_out_in"], json!(id(2)));
+    assert_eq!(sandbox.json(&["show", "0202"])["session"]["planned_in"], json!(id(1)));
+}
+
+#[test]
+fn a_subagents_second_task_belongs_to_the_turn_that_gave_it() {
+    let started = json!({"toolUseResult": {"agentId": "a1"}});
+    let main =
+        Log::new(1).user("Survey the logging").tool("Agent", json!({"prompt": "survey"}), "done").with(started.clone());
+    let main = main
+        .at("2026-07-04T08")
+        .user("Round the refunds")
+        .tool("Agent", json!({"prompt": "round"}), "done")
+        .with(started);
+    let helper =
+        Log::new(1).by_agent("a1").user("survey").edit("/demo/shop/log.py", "a", "b").reply("Done.").reply("Bye.");
+    let helper = helper.at("2026-07-04T08").user("round").edit("/demo/shop/refund.py", "a", "b");
+    let sandbox = Sandbox::with(&[&main, &helper]);
+    assert_eq!(sandbox.json(&["why", "log.py"])["matches"][0]["request"], "Survey the logging");
+    assert_eq!(sandbox.json(&["why", "refund.py"])["matches"][0]["request"], "Round the refunds");
+}
+
+#[test]
+fn a_prompt_that_only_the_queue_has_is_a_request_everywhere_and_in_no_count() {
+    let queue = |operation: &str| json!({"type": "queue-operation", "operation": operation, "content": "mind the walrus coupon", "timestamp": "2026-07-04T07:00:01.500Z"});
+    let log = Log::new(1).user("Weigh the crates").state(queue("enqueue")).state(queue("remove")).edit(
+        "/demo/shop/a.py",
+        "a",
+        "b",
+    );
+    let sandbox = Sandbox::with(&[&log]);
+    let told = &sandbox.json(&["journal", "2026-07"])["days"][0]["projects"][0]["sessions"][0];
+    assert_eq!(column(&told["requests"], "text"), json!(["Weigh the crates", "mind the walrus coupon"]));
+    assert_eq!(told["prompts"], sandbox.json(&["stats"])["prompts"]);
+    assert!(sandbox.text(&["show", "last"]).contains("1 prompt, 1 other input"));
+}
