@@ -122,6 +122,7 @@ fn notes(response: &Masked<UsageResponse>) -> Vec<String> {
             Doubt::UnknownSurcharge => {
                 format!("{} long enough for a surcharge that is not in the price list", counted(count, "reply"))
             }
+            Doubt::FormerPrice => format!("{} from when the model cost more than it does now", counted(count, "call")),
             Doubt::UnknownSearchPrice => format!("{} of web search, whose price is not known", counted(count, "use")),
         };
         notes.push(format!("A cost with + may be low: {cause}."));

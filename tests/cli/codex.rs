@@ -255,3 +255,21 @@ fn an_import_counts_only_once_its_source_is_gone() {
     std::fs::remove_file(source).unwrap();
     assert_eq!((hits("time"), &sandbox.json(&["stats"])["prompts"]), (json!(["2026-05-28T20:26:40.000Z"]), &json!(2)));
 }
+
+#[test]
+fn a_count_that_a_fork_carries_over_is_no_new_call() {
+    let parent = Rollout::paginated(1).prompt("first").reply("one");
+    let usage = json!({"input_tokens": 1000, "cached_input_tokens": 600, "output_tokens": 100});
+    let count = json!({"type": "token_count", "info": {"total_token_usage": usage, "last_token_usage": usage}});
+    let meta = json!({"forked_from_id": thread_id(1), "history_base": {"thread_id": thread_id(1), "end_ordinal_exclusive": 9}});
+    let fork = Rollout::paginated(2).with_meta(meta).prompt("second");
+    let replies = |fork: Rollout| with_rollouts(&[&parent, &fork]).json(&["usage"])["total"]["replies"].clone();
+    assert_eq!([replies(fork.clone().screen(count)), replies(fork.reply("two"))], [1, 2]);
+}
+
+#[test]
+fn a_call_from_before_a_price_cut_is_marked_as_low() {
+    let rollout = Rollout::legacy(1).prompt("kiwi").record("turn_context", json!({"model": "gpt-5.6-sol"})).reply("a");
+    let usage = with_rollouts(&[&rollout]).json(&["usage"]);
+    assert_eq!(pick(&usage, &["is_lower_bound", "unpriced"]), json!([true, []]));
+}

@@ -83,6 +83,12 @@ impl RecordKind {
         }
     }
 
+    /// Whether it is something that the client writes before it calls the model. Every prefilter passes these.
+    pub fn leads_up_to_a_call(self) -> bool {
+        use RecordKind::{Goal, Prompt, SessionMeta, SettingsApplied, TaskStarted, TurnContext};
+        matches!(self, SessionMeta | SettingsApplied | TaskStarted | TurnContext | Prompt | Goal)
+    }
+
     fn of_response_item(name: &str) -> RecordKind {
         match name {
             "message" => RecordKind::Message,

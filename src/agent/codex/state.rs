@@ -159,6 +159,9 @@ impl RolloutState {
         }
         self.api_call = None;
         self.is_repeat = self.repeats.see(payload, kind);
+        if kind.leads_up_to_a_call() {
+            self.api_calls.see_request(line);
+        }
         match kind {
             RecordKind::SessionMeta => self.see_session_meta(payload, time),
             RecordKind::TurnContext => {
@@ -178,7 +181,7 @@ impl RolloutState {
                 self.has_had_a_prompt = true;
                 self.prompts_in_turn = self.prompts_in_turn.map(|prompts| prompts.saturating_add(1));
             }
-            RecordKind::TokenCount => self.api_call = self.api_calls.see_count(payload, self.place(time, line)),
+            RecordKind::TokenCount => self.api_call = self.api_calls.see_count(payload, line, self.place(time, line)),
             RecordKind::UsageRecord => {
                 let place = self.place(time, line);
                 self.api_call = Some(self.api_calls.see_usage_record(payload, self.id.as_deref(), place));
@@ -200,6 +203,9 @@ impl RolloutState {
                 driver => driver,
             };
             self.cwd = owned(meta.cwd);
+            if meta.history_base.is_set() {
+                self.api_calls.go_on_from_another_file();
+            }
             let first_own_ordinal = meta.first_own_ordinal.count();
             if first_own_ordinal.is_some() || meta.forked_from.is_string() {
                 self.history = History::Parents { copied_at: time, first_own_ordinal };

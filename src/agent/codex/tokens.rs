@@ -24,20 +24,34 @@ pub struct CallReport {
 #[derive(Default)]
 pub struct ApiCalls {
     total: Option<[Option<u64>; 3]>,
+    /// Whether the file goes on from another, and so starts with that one's total.
+    goes_on_from_a_total: bool,
+    /// The line of the latest record that leads up to a call, such as a prompt.
+    last_request_line: u64,
     /// The reports of this turn that only one kind of record has made.
     unpaired: Vec<CallReport>,
 }
 
 impl ApiCalls {
+    pub fn go_on_from_another_file(&mut self) {
+        self.goes_on_from_a_total = true;
+    }
+
+    pub fn see_request(&mut self, line: u64) {
+        self.last_request_line = line;
+    }
+
     pub fn start_turn(&mut self) {
         self.unpaired.clear();
     }
 
     /// Only a total that has moved is a new call. `place` is different for each record.
-    pub fn see_count(&mut self, payload: &Payload, place: Identity) -> Option<CallReport> {
+    pub fn see_count(&mut self, payload: &Payload, line: u64, place: Identity) -> Option<CallReport> {
+        // With no line of output before it, a first count only repeats the last one of the other file.
+        let is_carried_over = self.goes_on_from_a_total && self.total.is_none() && line == self.last_request_line + 1;
         let total = &payload.info.total;
         let figures = Some([total.input.count(), total.cache_read.count(), total.output.count()]);
-        if !total.present || std::mem::replace(&mut self.total, figures) == figures {
+        if !total.present || std::mem::replace(&mut self.total, figures) == figures || is_carried_over {
             return None;
         }
         // An import and a compaction write a count of nothing, to give the size of the context.

@@ -45,7 +45,7 @@ pub fn expenses(
     let mut expenses = Vec::with_capacity(bills.len());
     for billed in bills {
         for (index, charge) in billed.item.bill.charges().enumerate() {
-            let mut cost = pricer.cost(store[billed.session].agent, charge);
+            let mut cost = pricer.cost(store[billed.session].agent, charge, billed.time);
             let is_reply = billed.item.is_reply && index == 0;
             if is_reply && !billed.item.bill.is_final {
                 cost.doubt = cost.doubt.or(Some(Doubt::NoFinalOutput));

@@ -10,6 +10,7 @@ use super::relative;
 use crate::agent::{self, Agent};
 use crate::basics::error::{Error, Result};
 use crate::basics::file;
+use crate::basics::time::Time;
 use crate::model::{Charge, FastMap, Tier, Tokens};
 
 const FILE_FORM: &str =
@@ -53,6 +54,8 @@ struct Price {
     /// Older models cost no more through a cloud's regional endpoint.
     #[serde(default)]
     same_in_every_region: bool,
+    /// Before this time, in RFC 3339, the model had a higher price that the table lacks.
+    dearer_before: Option<String>,
 }
 
 /// The price of the model that a log names.
@@ -81,6 +84,8 @@ pub enum Doubt {
     /// A higher rate for the prompt's length may apply.
     UnknownSurcharge,
     UnknownSearchPrice,
+    /// The model cost more at the time than it does now.
+    FormerPrice,
     /// The log has no final output figure for the reply.
     NoFinalOutput,
 }
@@ -144,15 +149,20 @@ impl<'p> Pricer<'p> {
         Pricer { list, looked_up: FastMap::default() }
     }
 
-    /// The cost of a charge in one of `agent`'s logs.
-    pub fn cost(&mut self, agent: &dyn Agent, charge: &Charge<Arc<str>>) -> Cost {
+    /// The cost of a charge that one of `agent`'s logs has at `time`.
+    pub fn cost(&mut self, agent: &dyn Agent, charge: &Charge<Arc<str>>, time: Option<Time>) -> Cost {
         let position = agent::position(agent);
         let table = &self.list.tables[position];
         let price = self
             .looked_up
             .entry((position, charge.model.clone()))
             .or_insert_with(|| table.price_of(agent, &charge.model));
-        table.cost(*price, charge)
+        let mut cost = table.cost(*price, charge);
+        let price_cut = price.and_then(|quote| Time::parse(quote.price.dearer_before.as_ref()?));
+        if time.is_some() && time < price_cut {
+            cost.doubt = cost.doubt.or(Some(Doubt::FormerPrice));
+        }
+        cost
     }
 }
 
@@ -272,7 +282,7 @@ mod tests {
         let tokens = Tokens { output: 1_000_000, ..Tokens::default() };
         let mut charge = Charge { model: model.into(), tokens, ..Charge::default() };
         change(&mut charge);
-        let cost = Pricer::new(&PriceList::load(None).unwrap()).cost(agent::DEFAULT, &charge);
+        let cost = Pricer::new(&PriceList::load(None).unwrap()).cost(agent::DEFAULT, &charge, None);
         cost.doubt.is_none().then(|| (cost.usd * 1e4).round() / 1e4)
     }
 
@@ -310,8 +320,11 @@ mod tests {
         let list = PriceList::load(None).unwrap();
         let tokens = Tokens { output: 1_000_000, cache_read: 1, ..Tokens::default() };
         for (model, tier, usd) in [("claude-sonnet-5-6", Tier::Standard, 10.0), ("claude-opus-4-6", Tier::Fast, 25.0)] {
-            let cost = Pricer::new(&list)
-                .cost(agent::DEFAULT, &Charge { model: model.into(), tokens, tier, ..Charge::default() });
+            let cost = Pricer::new(&list).cost(
+                agent::DEFAULT,
+                &Charge { model: model.into(), tokens, tier, ..Charge::default() },
+                None,
+            );
             assert_eq!((cost.usd.round(), cost.doubt), (usd, Some(Doubt::UnknownRate)), "{model}");
         }
     }
