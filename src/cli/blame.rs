@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cclog::query::why::{self, BlameRequest};
+use cclog::query::blame::{self, BlameRequest};
 use cclog::view;
 use clap::Args;
 
@@ -31,7 +31,7 @@ impl Command for Blame {
         let selection = self.selection.parse(&app.clock)?;
         let request = BlameRequest { target: self.target.clone(), repo: self.repo.clone(), selection };
         let store = app.store()?;
-        let response = app.mask(&store, why::blame(&store, app.run, &request)?)?;
+        let response = app.mask(&store, blame::blame(&store, app.run, &request)?)?;
         app.page(&response, view::blame::text)?;
         if response.turns.is_empty() {
             let which = if request.selection.is_everything() { "log" } else { "selected log" };

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use cclog::basics::spelling;
 use cclog::basics::text::counted;
+use cclog::query::attribution::FORMS;
 use cclog::query::why::{self, Question, Subject, WhyRequest, WhyResponse};
 use cclog::view;
 use clap::Args;
@@ -100,7 +101,7 @@ fn explain_no_match(app: &App, response: &WhyResponse) {
         Subject::PullRequest => format!("no log links a session to {target} of this repository"),
     });
     match (&response.subject, response.commits.first()) {
-        (Subject::MissingFile, _) => app.terminal.hint(why::FORMS),
+        (Subject::MissingFile, _) => app.terminal.hint(FORMS),
         (Subject::PullRequest, Some(commit)) => app.terminal.hint(&format!("try `cclog why {:.10}`", commit.hash)),
         (Subject::PullRequest, None) => app.terminal.hint("its branch may tell: `cclog why main..BRANCH`"),
         _ => {}

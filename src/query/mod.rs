@@ -4,6 +4,8 @@
 //! a response until it has been through [`mask()`].
 
 pub mod archive;
+pub mod attribution;
+pub mod blame;
 pub mod census;
 pub mod doctor;
 pub mod find;

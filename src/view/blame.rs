@@ -5,7 +5,8 @@ use crate::basics::git::SHORT_HASH;
 use crate::basics::text::{self, counted};
 use crate::basics::time::Period;
 use crate::query::Masked;
-use crate::query::why::{BlameResponse, BlamedLine, Confidence, Match};
+use crate::query::attribution::{Confidence, Match};
+use crate::query::blame::{AttributedLine, BlameResponse};
 
 /// A request is cut to this many columns even in a pipe.
 const LONGEST_REQUEST: usize = 160;
@@ -14,7 +15,7 @@ const RULE: &str = "── ";
 
 /// What a run of lines has in common.
 #[derive(Clone, Copy, PartialEq)]
-enum Source<'r> {
+enum RunHeading<'r> {
     /// An edit in the turn with this reference.
     Turn(&'r str),
     /// The commit with this hash, and no logged edit.
@@ -30,7 +31,7 @@ pub fn text(response: &Masked<BlameResponse>, screen: &Screen) -> Text {
     let (mut with_words, mut with_an_edit) = (0, 0);
     for (blamed, (_, code)) in response.lines.iter().zip(response.source.numbered()) {
         let turn = blamed.reference.as_ref().map(|reference| &response.turns[reference.as_str()]);
-        let source = source_of(blamed, turn);
+        let source = heading_of(blamed, turn);
         // Braces and blank lines stay with the lines above them.
         let has_words = code.contains(char::is_alphanumeric);
         if current != Some(source) && (has_words || current.is_none()) {
@@ -38,7 +39,7 @@ pub fn text(response: &Masked<BlameResponse>, screen: &Screen) -> Text {
             current = Some(source);
         }
         with_words += usize::from(has_words);
-        with_an_edit += usize::from(has_words && matches!(source, Source::Turn(_)));
+        with_an_edit += usize::from(has_words && matches!(source, RunHeading::Turn(_)));
         let number = Line::new(Style::DIM, format!("{:>number_width$}  ", blamed.line));
         let code = if screen.width.is_some() { text::clean(code).replace('\t', "    ") } else { code.to_owned() };
         let room = screen.room(number.width());
@@ -57,15 +58,15 @@ pub fn text(response: &Masked<BlameResponse>, screen: &Screen) -> Text {
     ])
 }
 
-fn source_of<'r>(blamed: &'r BlamedLine, turn: Option<&'r Match>) -> Source<'r> {
+fn heading_of<'r>(blamed: &'r AttributedLine, turn: Option<&'r Match>) -> RunHeading<'r> {
     match (turn, &blamed.commit) {
-        (Some(turn), _) if turn.file.is_some() => Source::Turn(turn.turn.as_str()),
-        (_, Some(hash)) => Source::Commit(hash),
-        (_, None) => Source::Unexplained,
+        (Some(turn), _) if turn.file.is_some() => RunHeading::Turn(turn.turn.as_str()),
+        (_, Some(hash)) => RunHeading::Commit(hash),
+        (_, None) => RunHeading::Unexplained,
     }
 }
 
-fn heading(response: &BlameResponse, blamed: &BlamedLine, turn: Option<&Match>, screen: &Screen) -> Line {
+fn heading(response: &BlameResponse, blamed: &AttributedLine, turn: Option<&Match>, screen: &Screen) -> Line {
     let rule = Line::new(Style::DIM, RULE);
     let fitted = |start: Line, style: Style, words: &str| {
         let room = screen.room(start.width() + 2).min(LONGEST_REQUEST);

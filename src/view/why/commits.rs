@@ -6,7 +6,8 @@ use super::rows::{self, Rows};
 use super::turns::{self, LONG_QUOTE, SHORT_QUOTE};
 use crate::basics::git::{SHORT_HASH, without_trailers};
 use crate::basics::text::{self, counted};
-use crate::query::why::{CommitNote, Confidence, Match, Subject, WhyResponse, shortened};
+use crate::query::attribution::{CommitNote, Confidence, Match, shortened};
+use crate::query::why::{Subject, WhyResponse};
 use crate::store::SessionKey;
 use crate::view::{Line, Style, Text, pieces};
 

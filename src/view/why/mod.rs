@@ -7,7 +7,8 @@ mod turns;
 use super::{Line, Screen, Style, Text, pieces};
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
-use crate::query::why::{Confidence, EvidenceKind, Quote, SourceLines, Subject, WhyResponse};
+use crate::query::attribution::{Confidence, EvidenceKind, Quotation, SourceLines};
+use crate::query::why::{Subject, WhyResponse};
 use rows::Rows;
 
 /// Of a range or a function, only the first lines are shown.
@@ -96,7 +97,7 @@ fn caution(response: &WhyResponse, rows: Rows) -> Text {
     Line::new(Style::WARNING, sentence.replace("this turn", "the turn below")).wrapped(rows.prose_width())
 }
 
-fn quotes(title: &str, quotes: &[Quote], rows: Rows) -> Text {
+fn quotes(title: &str, quotes: &[Quotation], rows: Rows) -> Text {
     rows.section(title, Text::paragraphs(quotes.iter().map(|quote| rows.quote(quote))))
 }
 

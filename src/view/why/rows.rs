@@ -1,7 +1,7 @@
 //! The rows that answers of `why` are made of: who speaks, and then their words.
 
-use crate::basics::text;
-use crate::query::why::{Quote, Speaker, shortened, without_bold};
+use crate::basics::{markdown, text};
+use crate::query::attribution::{Quotation, SaidBy, shortened};
 use crate::view::{Line, Screen, Style, Text};
 
 /// The columns before the words of a row.
@@ -55,13 +55,13 @@ impl Rows<'_> {
     }
 
     /// A whole passage, and under it when and where it was said.
-    pub fn quote(self, quote: &Quote) -> Text {
+    pub fn quote(self, quote: &Quotation) -> Text {
         let label = match quote.role {
-            Speaker::Human => person("You"),
-            Speaker::Assistant => assistant(quote.assistant),
-            Speaker::Plan => assistant("Plan"),
-            Speaker::Subagent => assistant("Subagent"),
-            Speaker::Reviewer => label("Reviewer", Style::ACCENT),
+            SaidBy::Human => person("You"),
+            SaidBy::Assistant => assistant(quote.assistant),
+            SaidBy::Plan => assistant("Plan"),
+            SaidBy::Subagent => assistant("Subagent"),
+            SaidBy::Reviewer => label("Reviewer", Style::ACCENT),
         };
         let mut text = self.row(label, Line::plain(&quote.text));
         let when = Line::new(Style::DIM, self.screen.clock.minute(quote.time));
@@ -90,6 +90,6 @@ fn label(name: &str, style: Style) -> Line {
 fn tidied(words: &str, columns: usize) -> String {
     const MOST_LINES: usize = 6;
     let lines: Vec<String> = words.lines().map(text::one_line).filter(|line| !line.is_empty()).collect();
-    let start = shortened(&without_bold(&lines.join("\n")), columns);
+    let start = shortened(&markdown::plain(&lines.join("\n")), columns);
     if start.lines().count() > MOST_LINES { start.replace('\n', " ") } else { start }
 }

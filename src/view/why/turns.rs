@@ -4,7 +4,8 @@ use super::commits;
 use super::rows::{self, LABEL_WIDTH, Rows};
 use crate::basics::path;
 use crate::basics::text::{self, counted};
-use crate::query::why::{Confidence, Decision, DecisionKind, Match, Subject, WhyResponse};
+use crate::query::attribution::{Confidence, DecisionKind, Match, UserDecision};
+use crate::query::why::{Subject, WhyResponse};
 use crate::view::table::{Column, Table};
 use crate::view::{Line, Style, Text, pieces};
 
@@ -38,7 +39,8 @@ pub fn history(response: &WhyResponse, is_limited: bool, rows: Rows) -> Text {
             body.append(request(found, SHORT_QUOTE, rows));
         }
         if is_in_full && !response.reasons.is_empty() {
-            let is_new = |decision: &Decision| decision.kind != DecisionKind::Plan && !is_a_reason(&decision.detail);
+            let is_new =
+                |decision: &UserDecision| decision.kind != DecisionKind::Plan && !is_a_reason(&decision.detail);
             body.append(decisions(found, is_new, rows));
         }
         let has_told_commits = response.subject == Subject::Commit || found.file.is_none();
@@ -132,7 +134,7 @@ pub fn explanation(found: &Match, columns: usize, rows: Rows) -> Text {
     rows.said(rows::assistant(found.assistant), &found.explanation, columns)
 }
 
-fn decisions(found: &Match, is_told: impl Fn(&Decision) -> bool, rows: Rows) -> Text {
+fn decisions(found: &Match, is_told: impl Fn(&UserDecision) -> bool, rows: Rows) -> Text {
     let mut text = Text::default();
     let latest = &found.decisions[found.decisions.len().saturating_sub(DECISIONS_TOLD)..];
     for decision in latest.iter().filter(|decision| is_told(decision)) {

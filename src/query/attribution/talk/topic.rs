@@ -1,0 +1,79 @@
+//! The words by which a passage can be seen to be about some code.
+
+use std::collections::HashSet;
+
+use super::passages::ProsePassage;
+use super::terms::{NAME_MARK, terms};
+
+/// What passages are compared with: the terms of the code in question, and at a lower weight those of its setting.
+#[derive(Default)]
+pub struct CodeTopic {
+    code_terms: HashSet<String>,
+    setting_terms: HashSet<String>,
+    /// In lower case.
+    file_name: Option<String>,
+}
+
+impl CodeTopic {
+    /// Adds text that is the very thing asked about, such as the line and its comment.
+    pub fn add_code(&mut self, text: &str) {
+        self.code_terms.extend(terms(text));
+    }
+
+    /// Adds text that is only close to it, such as the lines around it or its commit's message.
+    pub fn add_setting(&mut self, text: &str) {
+        self.setting_terms.extend(terms(text));
+    }
+
+    /// Adds a commit's message as setting. A long one is about many things, so only its paragraphs and
+    /// items that share a word with the code count. Add the code first.
+    pub fn add_message(&mut self, subject: &str, body: &str) {
+        const LONGEST_ON_ONE_THING: usize = 400;
+        self.add_setting(subject);
+        for part in body.split("\n\n").flat_map(|paragraph| paragraph.split("\n- ")) {
+            let terms = terms(part);
+            if body.len() <= LONGEST_ON_ONE_THING || terms.iter().any(|term| self.is_in_code(term)) {
+                self.setting_terms.extend(terms);
+            }
+        }
+    }
+
+    pub fn set_file_name(&mut self, name: &str) {
+        self.file_name = Some(name.to_lowercase());
+    }
+
+    pub(super) fn is_in_code(&self, term: &str) -> bool {
+        self.code_terms.contains(term)
+    }
+
+    pub(super) fn has(&self, term: &str) -> bool {
+        self.is_in_code(term) || self.setting_terms.contains(term)
+    }
+
+    /// Whether `passage` has a name from the code, or several of its words.
+    pub(super) fn is_quoted_by(&self, passage: &ProsePassage) -> bool {
+        const SEVERAL: usize = 3;
+        let shared: Vec<&String> = passage.terms.iter().filter(|term| self.is_in_code(term)).collect();
+        shared.len() >= SEVERAL || shared.iter().any(|term| term.starts_with(NAME_MARK))
+    }
+
+    /// Whether `passage` has a word of the code, or several of its setting.
+    pub(super) fn is_touched_by(&self, passage: &ProsePassage) -> bool {
+        const SEVERAL: usize = 3;
+        passage.terms.iter().any(|term| self.is_in_code(term))
+            || passage.terms.iter().filter(|term| self.setting_terms.contains(*term)).count() >= SEVERAL
+    }
+
+    /// Whether `passage` names the file, or shares more with the code than chance would give it.
+    pub(super) fn is_subject_of(&self, passage: &ProsePassage) -> bool {
+        /// One shared word is enough for code with this many terms, two for four times as many, and so on.
+        const TERMS_PER_SHARED_WORD: usize = 12;
+        const ALWAYS_ENOUGH: usize = 5;
+        let shared: Vec<&String> = passage.terms.iter().filter(|term| self.code_terms.contains(*term)).collect();
+        let shares_a_name = shared.iter().any(|term| term.starts_with(NAME_MARK));
+        let shares_enough = shared.len() >= ALWAYS_ENOUGH
+            || shared.len().pow(2) * TERMS_PER_SHARED_WORD >= self.code_terms.len().max(1);
+        let names_the_file = self.file_name.as_ref().is_some_and(|name| passage.text.to_lowercase().contains(name));
+        shares_a_name || shares_enough || names_the_file
+    }
+}
