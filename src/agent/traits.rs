@@ -95,6 +95,8 @@ pub struct FileContext<'a> {
     /// The title from [`FoundTranscript`], which the file's first event will have as a label.
     pub title: Option<&'a str>,
     pub copied: CopiedHistory,
+    /// The root that the file lies in, where the client may keep what a record only points to.
+    pub root: Option<&'a Path>,
 }
 
 /// What has become of the history that a transcript starts with a copy of. See [`FoundTranscript::copied_from`].

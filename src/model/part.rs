@@ -68,6 +68,7 @@ pub struct Task {
 /// A plan that the person accepted, and that the client handed to a fresh context.
 #[derive(Clone, Debug)]
 pub struct Plan {
+    /// It is empty if the client only says that the assistant's last reply was accepted.
     pub text: String,
     /// The id of the session in which it was drawn up, where the log tells.
     pub drawn_up_in: Option<String>,

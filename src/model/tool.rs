@@ -36,6 +36,11 @@ pub trait ToolCall {
         None
     }
 
+    /// The questions that it puts to the person, each after the id by which the result names it.
+    fn questions(&self) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// Whether another call's script made it, and not the model.
     fn is_step_of_a_script(&self) -> bool {
         false
@@ -98,8 +103,9 @@ pub trait ToolResult {
 }
 
 /// How a tool call ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum Outcome {
+    #[default]
     Done,
     Failed,
     /// The person did not allow it, and may have said why.

@@ -6,9 +6,10 @@ use rayon::prelude::*;
 
 use super::{LogFile, Run, Session, Store, ThreadKey};
 use crate::agent::Next;
-use crate::basics::time::{MINUTE, Time};
+use crate::basics::time::{MINUTE, Time, TimeRange};
 use crate::model::{
-    Call, Entry, FastMap, Identity, Kind, Marker, Outcome, Part, Position, Speech, SpeechKind, SubagentStart, Thread,
+    Call, CallResult, Entry, FastMap, Identity, Kind, Marker, Outcome, Part, Position, Speech, SpeechKind,
+    SubagentStart, Thread,
 };
 
 /// The session that carries out a plan starts within this time of the plan's acceptance.
@@ -69,26 +70,35 @@ impl Store {
         opening.filter(|_| !is_probe)
     }
 
-    /// A plan that is accepted with a fresh context is logged as refused and interrupted. Only the session that
-    /// starts at that moment tells otherwise. This mends `entries`, and gives the id of the last such session.
+    /// A plan that is accepted with a fresh context is logged as refused and interrupted, or has no result at all.
+    /// Only the session that is handed the plan tells otherwise. This mends `entries`, and gives the id of the
+    /// last such session.
     fn accept_handed_plans(&self, session: &Session, entries: &mut Vec<Entry>) -> Option<String> {
         let mut successors: Vec<&str> = Vec::new();
         for index in (0..entries.len()).rev() {
-            let Kind::Call(call) = &mut entries[index].kind else { continue };
-            let (Some(plan), Some(result)) = (&call.plan, &mut call.result) else { continue };
-            if result.outcome != (Outcome::Refused { feedback: None }) {
+            let Entry { position, time, kind: Kind::Call(call), .. } = &mut entries[index] else { continue };
+            let is_open = call.outcome().is_none_or(|outcome| *outcome == Outcome::Refused { feedback: None });
+            let Some(plan) = call.plan.clone().filter(|_| is_open) else { continue };
+            // With no result, nothing says how long the person took over the plan.
+            let accepted_at = call.result.as_ref().and_then(|result| result.time);
+            let times = TimeRange {
+                since: accepted_at.or(*time).map(|time| time.plus(-HANDING_OVER)),
+                until: accepted_at.map(|time| time.plus(HANDING_OVER)),
+            };
+            // If a later plan has the same successor, this one is an earlier draft that was really refused.
+            let Some(successor) = self.successor(session, &plan, times).filter(|id| !successors.contains(id)) else {
                 continue;
-            }
-            let Some(successor) = result.time.and_then(|time| self.successor(session, plan, time)) else { continue };
-            // An earlier draft of the same plan was really refused.
-            if successors.contains(&successor.id.as_str()) {
-                continue;
-            }
-            successors.push(&successor.id);
+            };
+            successors.push(successor);
+
+            let result = call.result.get_or_insert_with(|| CallResult {
+                position: *position,
+                time: *time,
+                ..CallResult::default()
+            });
             result.outcome = Outcome::Done;
-            let kind = Kind::Said(Speech::new(SpeechKind::AcceptedPlan, plan.clone()));
             let result = result.clone();
-            let accepted = entries[index].at_result(&result, kind);
+            let accepted = entries[index].at_result(&result, Kind::Said(Speech::new(SpeechKind::AcceptedPlan, plan)));
             let next = entries.partition_point(|entry| entry.position <= result.position);
             let is_interrupt =
                 entries.get(next).is_some_and(|entry| matches!(entry.kind, Kind::Marker(Marker::Interrupt)));
@@ -97,26 +107,26 @@ impl Store {
         successors.first().map(|&id| id.to_owned())
     }
 
-    /// The session that opens at `time` with `plan`, or with a plan from `planner`.
-    fn successor(&self, planner: &Session, plan: &str, time: Time) -> Option<&Session> {
-        let is_successor = |session: &Session| {
-            if session.key == planner.key {
-                return false;
-            }
+    /// The id of the session that opens within `times`, with `plan` or with another plan from `planner`.
+    fn successor(&self, planner: &Session, plan: &str, times: TimeRange) -> Option<&str> {
+        let is_the_plan = |part: &Part| match part {
+            Part::Plan(handed) => handed.drawn_up_in.as_ref() == Some(&planner.id) || handed.text == plan.trim(),
+            _ => false,
+        };
+        let is_successor = |session: &&Session| {
             let mut is_it = false;
             // What is wrong with other logs is no concern of this thread's reader.
             self.read(&Run::default(), session.first_file(), |event| {
-                if event.time().is_some_and(|at| event.is_message() && at.since(time).abs() > HANDING_OVER) {
+                if event.is_message() && (event.reply().is_some() || !times.contains(event.time())) {
                     return Next::Stop;
                 }
-                is_it = event.parts().iter().any(|part| {
-                    matches!(part, Part::Plan(handed) if handed.drawn_up_in.as_ref() == Some(&planner.id) || handed.text == plan.trim())
-                });
+                is_it = event.parts().iter().any(is_the_plan);
                 if is_it { Next::Stop } else { Next::EveryLine }
             });
             is_it
         };
-        self.sessions().par_iter().find_first(|session| is_successor(session))
+        let others = self.sessions().par_iter().filter(|session| session.key != planner.key);
+        others.find_first(is_successor).map(|session| session.id.as_str())
     }
 }
 

@@ -40,7 +40,8 @@ impl Store {
 
     /// A cursor at the start of `file`.
     pub fn cursor(&self, file: &LogFile) -> Cursor {
-        let context = FileContext { title: file.title.as_deref(), copied: file.copied };
+        let root = self.root_of(&file.disk).map(|root| root.path.as_path());
+        let context = FileContext { title: file.title.as_deref(), copied: file.copied, root };
         Cursor::in_context(self[file.key.session].agent, context)
     }
 

@@ -139,3 +139,56 @@ fn a_prompt_that_only_the_queue_has_is_a_request_everywhere_and_in_no_count() {
     assert_eq!(told["prompts"], sandbox.json(&["stats"])["prompts"]);
     assert!(sandbox.text(&["show", "last"]).contains("1 prompt, 1 other input"));
 }
+
+#[test]
+fn todays_claude_code_leaves_a_handed_plan_without_a_result() {
+    let planning = Log::new(1).user("Plan the tax rules");
+    let planning = planning
+        .block(json!({"type": "tool_use", "id": "t1", "name": "ExitPlanMode", "input": {"plan": "# Round half up"}}));
+    let marks = json!({"origin": {"kind": "auto-continuation"}, "planContent": "# Round half up", "planFeedback": "mind the yen"});
+    let prompt =
+        format!("Implement the following plan:\n\n# Round half up\n\nread the full transcript at: /x/{}.jsonl", id(1));
+    let working = Log::new(2).at("2026-07-04T09").user(prompt).with(marks).edit("/demo/shop/tax.py", "a", "b");
+    let sandbox = Sandbox::with(&[&planning, &working]);
+    assert!(!sandbox.text(&["show", "0101"]).contains("no result"));
+    let shown = sandbox.json(&["show", "0202"]);
+    assert_eq!(pick(&shown["session"], &["title", "planned_in"]), json!(["Round half up", id(1)]));
+    assert_eq!(shown["messages"][0]["text"], "# Round half up\n\nmind the yen");
+    assert_eq!(sandbox.json(&["why", "tax.py"])["matches"][0]["request"], "Plan the tax rules");
+}
+
+#[test]
+fn a_call_that_was_stopped_while_it_ran_was_not_refused() {
+    let stopped = Log::new(1)
+        .user("Run it")
+        .refused("Bash", json!({"command": "make"}), "")
+        .with(json!({"toolCallEnded": "stopped_during_run"}));
+    let stats = Sandbox::with(&[&stopped.state(json!({"type": "declined-call"}))]).json(&["stats"]);
+    assert_eq!(pick(&stats, &["tool_errors", "rejections"]), json!([1, 0]));
+}
+
+#[test]
+fn codex_plans_and_questions_are_read_as_the_screen_showed_them() {
+    let sandbox = Sandbox::new();
+    let questions = json!({"questions": [{"id": "basis", "question": "What should the fee go by?"}]});
+    let planning = Rollout::paginated(1).prompt("Plan the fees").call(
+        "request_user_input",
+        questions,
+        r#"{"answers":{"basis":{"answers":["Weight"]}}}"#,
+    );
+    planning
+        .reply("<proposed_plan>\n# Fees by weight\n</proposed_plan>")
+        .prompt("Implement the plan.")
+        .save(&sandbox.home);
+    let outline = sandbox.json(&["show", &thread_id(1), "--outline"]);
+    assert_eq!(
+        column(&outline["messages"], "text"),
+        json!(["Plan the fees", "What should the fee go by?\n→ Weight", "# Fees by weight"])
+    );
+
+    write(&sandbox.home.join(".codex/attachments/a-1/approved-plan.md"), "# Fees by region\n");
+    Rollout::paginated(2)
+        .prompt(r"Read the approved plan at C:\x\attachments\a-1\approved-plan.md and implement it.")
+        .save(&sandbox.home);
+    assert_eq!(pick(&sandbox.json(&["show", "last"])["session"], &["title", "prompts"]), json!(["Fees by region", 0]));
+}

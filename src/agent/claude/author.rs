@@ -61,6 +61,9 @@ pub fn classify(event: &ClaudeEvent, text: &str, is_to_a_subagent: bool) -> User
     let not_the_persons = if is_from_a_peer { UserEvent::PeerMessage } else { UserEvent::ClientText };
     if is_typed_to_a_subagent(event, origin) && !is_interrupt(text) {
         UserEvent::Prompt
+    } else if record.plan_content.is_set() && is_plan(text) && !event.is_by_subagent() {
+        // Newer clients give a plan the origin of their own text.
+        UserEvent::AcceptedPlan
     } else if record.is_compact_summary.is_true() || origin == Origin::NotHuman || record.is_meta.is_true() {
         not_the_persons
     } else if is_interrupt(text) {

@@ -88,6 +88,7 @@ pub fn describe_type(name: &str) -> Option<&'static str> {
         "content-replacement" => "output dropped from context",
         "continued-in" => "pointer to a later session",
         "api-request" | "api-request-shape" | "api-request-blob" | "api-request-route" => "record of an API request",
+        "declined-call" => "copy of a refused call",
         "call-started" => "start of a tool call",
         "tools-used" => "tools that the session has used",
         "agent-color" => "colour of the agent",

@@ -54,7 +54,7 @@ fn of_user_event<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
         UserEvent::Interrupt => parts.push(Part::Interrupt),
         // The client starts subagents with this one word to warm its cache.
         UserEvent::SubagentTask => parts.push(Part::Task(Task { is_probe: text == "Warmup", text })),
-        UserEvent::AcceptedPlan => parts.extend(wrapping::plan(&text)),
+        UserEvent::AcceptedPlan => parts.extend(wrapping::plan(&text, event.record.plan_feedback.words().as_deref())),
         UserEvent::PeerMessage => parts.push(wrapping::peer_message(text)),
         UserEvent::ClientText => parts.push(Part::Context(text)),
     }

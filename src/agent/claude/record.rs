@@ -25,6 +25,8 @@ object! {
         "promptSource" => prompt_source,
         "entrypoint" => entrypoint,
         "planContent" => plan_content,
+        "planFeedback" => plan_feedback,
+        "toolCallEnded" => call_ended,
         "userFeedback" => user_feedback,
         "requestId" => request_id,
         "forkedFrom" => forked_from,

@@ -91,6 +91,7 @@ fn unspoken(text: &str) -> Vec<Value> {
         json!({"type": "api-request-blob", "message": {"role": "user", "content": text}}),
         json!({"type": "mode", "mode": text}),
         json!({"type": "call-started"}),
+        json!({"type": "declined-call", "call": {"id": "t1", "name": "Edit", "message": "The user doesn't want to proceed"}}),
         json!({"type": "cost-state", "startTime": 1, "modelUsage": {text: {"inputTokens": 1, "outputTokens": 1}}}),
         with(result(json!("ok"), false), "toolUseResult", json!({"searchCount": 2})),
         with(result(json!("ok"), false), "toolUseResult", json!({"query": text, "results": [{"tool_use_id": "s"}]})),

@@ -123,7 +123,9 @@ impl ToolResult for ResultBlock<'_> {
             let answers = self.answers();
             return if answers.is_empty() { Outcome::Done } else { Outcome::Answered(answers) };
         }
-        if self.starts_with_any(&REFUSALS) { Outcome::Refused { feedback: self.feedback() } } else { Outcome::Failed }
+        // The client words a call that the person stopped while it ran as a refusal, though it may have done its work.
+        let is_refused = self.starts_with_any(&REFUSALS) && !self.event.record.call_ended.is("stopped_during_run");
+        if is_refused { Outcome::Refused { feedback: self.feedback() } } else { Outcome::Failed }
     }
 
     fn output(&self) -> Cow<'_, str> {

@@ -34,13 +34,13 @@ pub fn is_setup_command(name: &str) -> bool {
     SETUP_COMMANDS.split_whitespace().any(|setup| setup == name)
 }
 
-/// An accepted plan, and then whatever the client added to it.
-pub fn plan(text: &str) -> Vec<Part<'static>> {
+/// An accepted plan with what the person said on accepting it, and then whatever the client added to it.
+pub fn plan(text: &str, feedback: Option<&str>) -> Vec<Part<'static>> {
     let text = text.trim_start_matches(PLAN_PREFIX).trim_start();
     let pointers_line = || Some(text[..text.rfind(PLAN_POINTER)?].rfind('\n')? + 1);
     let (plan, postscript) = text.split_at(text.rfind(PLAN_POSTSCRIPT).or_else(pointers_line).unwrap_or(text.len()));
     let mut parts = vec![Part::Plan(Plan {
-        text: plan.trim_end().to_owned(),
+        text: feedback.map_or(plan.trim_end().to_owned(), |words| format!("{}\n\n{words}", plan.trim_end())),
         drawn_up_in: planning_session(text).map(String::from),
     })];
     if !postscript.is_empty() {

@@ -20,6 +20,7 @@ const PATCH_TOOL: &str = "apply_patch";
 pub const SHELL_TOOLS: [&str; 6] =
     [SCRIPT_TOOL, "exec_command", "shell", "shell_command", "container.exec", "local_shell_call"];
 pub const SUBAGENT_TOOL: &str = "spawn_agent";
+pub const QUESTION_TOOL: &str = "request_user_input";
 /// The inputs that say most about a call, best first.
 const SUBJECT_KEYS: [&str; 8] = ["task_name", "query", "url", "path", "message", "explanation", "target", "chars"];
 
@@ -79,7 +80,8 @@ impl ToolCall for CallRecord<'_> {
             return format!("wait for process {process}");
         }
         let subject = self.shell_command().or_else(|| SUBJECT_KEYS.iter().find_map(|key| arguments.get(key).words()));
-        subject.map_or_else(|| self.input(), Cow::into_owned)
+        let first_question = || Some(self.questions().into_iter().next()?.1);
+        subject.map(Cow::into_owned).or_else(first_question).unwrap_or_else(|| self.input())
     }
 
     fn input(&self) -> String {
@@ -118,6 +120,15 @@ impl ToolCall for CallRecord<'_> {
 
     fn task(&self) -> Option<Cow<'_, str>> {
         if self.payload().name.is(SUBAGENT_TOOL) { self.arguments().get("message").text() } else { None }
+    }
+
+    fn questions(&self) -> Vec<(String, String)> {
+        if !self.payload().name.is(QUESTION_TOOL) {
+            return Vec::new();
+        }
+        let pair =
+            |item: Json| Some((item.get("id").words()?.into_owned(), item.get("question").words()?.into_owned()));
+        self.arguments().get("questions").items().into_iter().filter_map(pair).collect()
     }
 
     /// Only the paginated dialect records a script's commands.

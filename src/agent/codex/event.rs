@@ -1,11 +1,13 @@
 //! One of Codex's records, presented as an event of the model.
 
 use std::borrow::Cow;
+use std::path::{Path, PathBuf};
 
 use super::kinds::{RecordKind, WEB_SEARCH};
 use super::record::Record;
 use super::state::{Driver, RolloutState};
 use super::tokens::CallReport;
+use super::wrapping::PLAN_IN_A_FILE;
 use super::{drift, parts};
 use crate::agent::{Decoder, FileContext};
 use crate::basics::time::Time;
@@ -17,6 +19,7 @@ pub struct CodexDecoder {
     thread: RolloutState,
     /// The title in Codex's index, which is newer than any in the rollout.
     title: Option<String>,
+    attachments: Option<PathBuf>,
     prompts: drift::PromptWatch,
 }
 
@@ -29,6 +32,8 @@ pub struct CodexEvent<'a> {
     pub time: Option<Time>,
     /// Whether the model is answering a prompt that cclog found no record of.
     pub lacks_its_prompt: bool,
+    /// The root's folder of attachments.
+    pub attachments: Option<&'a Path>,
     title: Option<&'a str>,
     line: u64,
     source: &'a str,
@@ -39,6 +44,7 @@ impl CodexDecoder {
         CodexDecoder {
             thread: RolloutState::new(context.copied),
             title: context.title.map(String::from),
+            attachments: context.root.map(|root| root.join("attachments")),
             prompts: drift::PromptWatch::default(),
         }
     }
@@ -54,8 +60,18 @@ impl Decoder for CodexDecoder {
         let time = record.timestamp.text().and_then(|text| Time::parse(&text));
         self.thread.see(&record, kind, time, line);
         let lacks_its_prompt = self.prompts.see(&record.payload, kind, &self.thread);
-        let title = self.title.as_deref();
-        visit(&CodexEvent { kind, record: &record, thread: &self.thread, time, lacks_its_prompt, title, line, source });
+        let (title, attachments) = (self.title.as_deref(), self.attachments.as_deref());
+        visit(&CodexEvent {
+            kind,
+            record: &record,
+            thread: &self.thread,
+            time,
+            lacks_its_prompt,
+            attachments,
+            title,
+            line,
+            source,
+        });
         true
     }
 }
@@ -86,7 +102,12 @@ impl Event for CodexEvent<'_> {
     }
 
     fn time(&self) -> Option<Time> {
-        self.thread.true_time(self.time)
+        // A fork's own header comes before the history that it copies, and says when it branched off.
+        if self.is_own_meta() && self.thread.is_in_parents_history() {
+            self.time
+        } else {
+            self.thread.true_time(self.time)
+        }
     }
 
     fn source(&self) -> &str {
@@ -139,7 +160,11 @@ impl Event for CodexEvent<'_> {
         let payload = &self.record.payload;
         let mut labels = Vec::new();
         if self.is_own_meta() {
-            labels.extend(self.title.map(|title| Label::CustomTitle(title.into())));
+            labels.extend(
+                self.title
+                    .filter(|title| !title.starts_with(PLAN_IN_A_FILE))
+                    .map(|title| Label::CustomTitle(title.into())),
+            );
             labels.extend(payload.git.get("repository_url").words().map(Label::Remote));
         } else if self.own_kind() == RecordKind::NameUpdated && self.title.is_none() {
             labels.extend(payload.thread_name.text().map(Label::CustomTitle));

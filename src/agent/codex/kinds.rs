@@ -131,6 +131,7 @@ pub fn describe_type(name: &str) -> Option<&'static str> {
         (USAGE_RECORD, _) => Some("tokens of one API call"),
         ("world_state", _) => Some("context added by the client"),
         ("inter_agent_communication" | "inter_agent_communication_metadata", _) => Some("traffic between agents"),
+        ("retained_context", _) => Some("copy of the person's words"),
         ("security_risk_score" | "realtime_item", _) => Some("client state"),
         _ => None,
     }

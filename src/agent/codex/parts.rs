@@ -7,7 +7,8 @@ use super::kinds::RecordKind;
 use super::record::Payload;
 use super::result::OutputRecord;
 use super::state::Driver;
-use super::wrapping::{Unwrapped, prompt_text, text_of, without_hidden_markup};
+use super::wrapping::{PLAN_FILE, Unwrapped, prompt_text, text_of, without_hidden_markup};
+use crate::basics::file;
 use crate::jsonl::Json;
 use crate::model::{Author, InputKind, LateText, Part, PeerMessage, Plan, Task};
 
@@ -91,6 +92,10 @@ fn of_prompt(event: &CodexEvent) -> Vec<Part<'static>> {
             parts
         }
         Unwrapped::Plan(plan) => vec![Part::Plan(Plan { text: plan, drawn_up_in: None })],
+        Unwrapped::AttachedPlan(id) => {
+            let attached = event.attachments.and_then(|folder| file::read_text(&folder.join(id).join(PLAN_FILE)).ok());
+            vec![Part::Plan(Plan { text: attached.unwrap_or(text).trim().to_owned(), drawn_up_in: None })]
+        }
         Unwrapped::Delegation(body) => vec![Part::PeerMessage(PeerMessage { text, body })],
         Unwrapped::Generated => vec![Part::Context(text)],
     }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::call::{SHELL_TOOLS, SUBAGENT_TOOL};
+use super::call::{QUESTION_TOOL, SHELL_TOOLS, SUBAGENT_TOOL};
 use super::kinds::{
     COMMAND_ITEM, COMPACTED, NAME_UPDATED, PATCH_ENDS, RESPONSE_ITEM, ROLLED_BACK, SUBAGENT_ITEM, TOKEN_COUNT,
     TURN_ABORTED, USAGE_RECORD, WEB_SEARCH,
@@ -46,8 +46,9 @@ fn names_for(topic: Topic) -> Vec<&'static str> {
 
 /// Anything that could make a line more than one ordinary call or result. Such a line has just one
 /// of these marks, which is its own `payload`. A second `payload` is another record, glued on.
-static MARKS: LazyLock<Regex> =
-    LazyLock::new(|| byte_pattern(&format!(r#""payload"|"{SUBAGENT_TOOL}"|"{ANSWERS}\\?"|{ESCAPED_ASCII}"#)));
+static MARKS: LazyLock<Regex> = LazyLock::new(|| {
+    byte_pattern(&format!(r#""payload"|"{SUBAGENT_TOOL}"|"{QUESTION_TOOL}"|"{ANSWERS}\\?"|{ESCAPED_ASCII}"#))
+});
 
 static CALL: LazyLock<Regex> = LazyLock::new(|| of_type(&format!("function_call|custom_tool_call|{COMMAND_ITEM}")));
 static RESULT: LazyLock<Regex> =

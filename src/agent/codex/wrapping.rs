@@ -12,6 +12,10 @@ use crate::jsonl::Json;
 const REQUEST_HEADINGS: [&str; 2] = ["## My request for Codex:", "## My request:"];
 /// The client writes these in the person's name when they accept a plan. The plan follows.
 const PLAN_PREFIXES: [&str; 2] = ["PLEASE IMPLEMENT THIS PLAN:", "A previous agent produced the plan below"];
+/// How the prompt starts that points to an accepted plan. The client titles the thread with it, which says nothing.
+pub const PLAN_IN_A_FILE: &str = "Read the approved plan at ";
+/// The name of an accepted plan in its attachment's folder.
+pub const PLAN_FILE: &str = "approved-plan.md";
 const ANSWER_TAG: &str = "send_user_message_question_reply";
 const DELEGATION_TAG: &str = "codex_delegation";
 
@@ -20,7 +24,10 @@ pub enum Unwrapped {
     /// The words of whoever drives the thread, and what the client put with them.
     Request { words: String, context: String },
     /// A plan that the person accepted.
+    /// It is empty if the plan is the assistant's last reply.
     Plan(String),
+    /// A plan that the person accepted, and that the client put in the attachment with this id.
+    AttachedPlan(String),
     /// What another thread asks of this one.
     Delegation(String),
     /// The client's own words, such as the heartbeat of an automation.
@@ -33,8 +40,14 @@ impl Unwrapped {
             let input = message.find("<input>").and_then(|start| element_at_start(&message[start..], "input"));
             return Unwrapped::Delegation(input.unwrap_or(message).to_owned());
         }
-        if prompt.starts_with("<heartbeat>") || prompt == "Implement the plan." {
+        if prompt.starts_with("<heartbeat>") {
             return Unwrapped::Generated;
+        }
+        if prompt == "Implement the plan." {
+            return Unwrapped::Plan(String::new());
+        }
+        if let Some(id) = attachment_of_plan(prompt) {
+            return Unwrapped::AttachedPlan(id.to_owned());
         }
         if PLAN_PREFIXES.iter().any(|prefix| prompt.starts_with(prefix)) {
             return Unwrapped::Plan(prompt.split_once('\n').map_or("", |(_introduction, plan)| plan.trim()).to_owned());
@@ -50,6 +63,14 @@ impl Unwrapped {
             },
         }
     }
+}
+
+/// The id in `Read the approved plan at …/attachments/ID/approved-plan.md and implement it.`
+fn attachment_of_plan(prompt: &str) -> Option<&str> {
+    let path = prompt.strip_prefix(PLAN_IN_A_FILE)?.strip_suffix(" and implement it.")?;
+    let id = path.strip_suffix(PLAN_FILE)?.rsplit(['/', '\\']).nth(1)?;
+    // The id becomes the name of a folder, and must not lead out of the root.
+    if id.bytes().all(|byte| byte == b'-' || byte.is_ascii_alphanumeric()) { Some(id) } else { None }
 }
 
 /// The person's answers, which are one JSON object or a list of them. The questions are not the person's words.
@@ -74,18 +95,19 @@ fn element_at_start<'t>(text: &'t str, tag: &str) -> Option<&'t str> {
     Some(rest.rsplit_once(&format!("</{tag}>")).map_or(rest, |(inside, _)| inside).trim())
 }
 
-/// A reply without the citations and the directives to the app, which the screen does not show as text.
+/// A reply without the citations, the tags of a plan and the directives to the app, which the screen does not show as text.
 pub fn without_hidden_markup(reply: String) -> String {
     static CODE_OR_MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r#"(?sx)
               (?<code> ```.*?``` | `[^`\n]*` )
+            | <proposed_plan> \n? | </proposed_plan>
             | <oai-mem-citation> .*? </oai-mem-citation>
             | :: (?: git-[a-z-]+ | archive[a-z-]* | inbox-item | created-thread | automation-update )
               \{ (?: "(?:[^"\\\n]|\\.)*" | [^}"\n] )* \}"#,
         )
     });
-    if !reply.contains("::") && !reply.contains("<oai-") {
+    if !reply.contains("::") && !reply.contains("<oai-") && !reply.contains("<proposed_plan>") {
         return reply;
     }
     CODE_OR_MARKUP.replace_all(&reply, "$code").trim_end().to_owned()

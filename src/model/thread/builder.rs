@@ -37,6 +37,8 @@ pub struct ThreadBuilder<'t> {
     seen: FastSet<EventId>,
     /// The latest prompt that follows each event. A second one there is a rewind.
     prompt_after: FastMap<EventId, Position>,
+    /// The words of the latest question with each id.
+    questions: FastMap<String, String>,
     stamp: Stamp,
 }
 
@@ -65,6 +67,7 @@ impl<'t> ThreadBuilder<'t> {
             thread_of_call: FastMap::default(),
             seen: FastSet::default(),
             prompt_after: FastMap::default(),
+            questions: FastMap::default(),
             stamp: Stamp::default(),
         }
     }
@@ -235,7 +238,15 @@ impl<'t> ThreadBuilder<'t> {
                 }
                 said(SpeechKind::Input(kind), words)
             }
-            Part::Result(result) => persons_words_in(&*result).map(Kind::Said),
+            Part::Call(call) => {
+                self.questions.extend(call.questions());
+                None
+            }
+            Part::Result(result) => self.persons_words_in(&*result).map(Kind::Said),
+            Part::Plan(plan) if plan.text.is_empty() => {
+                let mut speeches = self.drafts.iter().rev().filter_map(|draft| draft.entry.speech());
+                said(SpeechKind::AcceptedPlan, speeches.find(|speech| speech.kind == SpeechKind::Reply)?.text.clone())
+            }
             Part::Plan(plan) => {
                 self.facts.planned_in = self.facts.planned_in.take().or(plan.drawn_up_in);
                 said(SpeechKind::HandedPlan, plan.text)
@@ -253,8 +264,22 @@ impl<'t> ThreadBuilder<'t> {
             Part::Media(name) => Some(Kind::Marker(Marker::Media(name))),
             Part::Interrupt => Some(Kind::Marker(Marker::Interrupt)),
             Part::Compaction { is_automatic } => Some(Kind::Marker(Marker::Compaction { is_automatic })),
-            Part::Thinking(_) | Part::Context(_) | Part::Call(_) => None,
+            Part::Thinking(_) | Part::Context(_) => None,
         }
+    }
+
+    fn persons_words_in(&self, result: &dyn ToolResult) -> Option<Speech> {
+        let outcome = result.outcome();
+        let text = outcome.clone().persons_words()?;
+        let Outcome::Answered(mut answers) = outcome else {
+            return Some(Speech::new(SpeechKind::Feedback, text));
+        };
+        for answer in &mut answers {
+            if let Some(words) = self.questions.get(&answer.question) {
+                answer.question = words.clone();
+            }
+        }
+        Some(Speech { kind: SpeechKind::Answer, text, answers: answers.into() })
     }
 
     fn note_rewind(&mut self, prompt: &dyn Event) {
@@ -286,15 +311,6 @@ impl Stamp {
             Entry { position: self.position, time: self.time, identity, is_inherited, ordinal, cwd, branch, kind };
         Draft { thread: self.thread, serial: self.serial, entry }
     }
-}
-
-fn persons_words_in(result: &dyn ToolResult) -> Option<Speech> {
-    let outcome = result.outcome();
-    let text = outcome.clone().persons_words()?;
-    Some(match outcome {
-        Outcome::Answered(answers) => Speech { kind: SpeechKind::Answer, text, answers: answers.into() },
-        _ => Speech::new(SpeechKind::Feedback, text),
-    })
 }
 
 fn queues_a_prompt(event: &dyn Event) -> bool {

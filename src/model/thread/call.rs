@@ -35,7 +35,7 @@ pub struct Call {
 }
 
 /// What came of a call. The time and the outcome of a slow command are those of its end.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct CallResult {
     pub position: Position,
     pub time: Option<Time>,

@@ -35,7 +35,7 @@ impl MessageMaker<'_> {
         let entry = &self.thread.entries[index];
         let content = match &entry.kind {
             Kind::Said(speech) => Content::Words(words(speech)),
-            Kind::Call(call) if self.is_shown_by_its_script(call) || self.is_shown_by_its_patch(call, index) => {
+            Kind::Call(call) if self.is_shown_by_its_script(call, index) || self.is_shown_by_its_patch(call, index) => {
                 return None;
             }
             Kind::Call(call) => Content::Tool(Box::new(self.tool_line(call))),
@@ -48,9 +48,13 @@ impl MessageMaker<'_> {
     }
 
     /// A script is shown with its commands in it. But it does not fail when one of them does.
-    fn is_shown_by_its_script(&self, call: &Call) -> bool {
+    fn is_shown_by_its_script(&self, call: &Call, index: usize) -> bool {
         let is_revealed = call.result.as_ref().is_some_and(|result| Some(result.position) == self.revealed);
-        call.is_step && call.command.is_some() && call.outcome() == Some(&Outcome::Done) && !is_revealed
+        let before = index.checked_sub(1).and_then(|before| self.thread.entries[before].call());
+        let has_failed_with_it =
+            before.is_some_and(|script| !script.is_step && script.outcome() == Some(&Outcome::Failed));
+        let says_no_more = call.outcome() == Some(&Outcome::Done) || has_failed_with_it;
+        call.is_step && call.command.is_some() && says_no_more && !is_revealed
     }
 
     /// A script that only applies a patch says no more than the step that follows it.
