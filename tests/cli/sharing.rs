@@ -9,9 +9,9 @@ use serde_json::json;
 
 use crate::support::{Log, Sandbox, arg, column, write};
 
-/// Thirty-two hexadecimal digits, which only a name or a file can tell from a hash.
+/// Forty hexadecimal digits, which only a name or a file can tell from a hash.
 fn hexadecimal() -> String {
-    format!("{:032x}", 0x9e37_79b9_7f4a_7c15_u128.wrapping_pow(3))
+    format!("{:032x}5d1c08e7", 0x9e37_79b9_7f4a_7c15_u128.wrapping_pow(3))
 }
 
 #[test]
@@ -68,6 +68,14 @@ fn a_value_is_learnt_from_a_saved_output() {
     let sandbox = Sandbox::with(&[&log]);
     write(&log.path(&sandbox.root).with_extension("").join("tool-results/big.txt"), format!("MAPS={secret}"));
     assert!(sandbox.text(&["show", "0101", "--redact"]).contains("it is [redacted token]"));
+}
+
+#[test]
+fn what_is_typed_into_a_password_field_is_masked() {
+    let input = json!({"element": "Password field", "ref": "e12", "text": "orchid-Lamp-907"});
+    let sandbox = Sandbox::with(&[&Log::new(1).user("go").tool("mcp__browser__type", input, "typed")]);
+    let page = sandbox.text(&["show", "0101", "--redact", "--tools"]);
+    assert!(page.contains("text: [redacted password]"), "{page}");
 }
 
 #[test]

@@ -135,6 +135,10 @@ impl SecretSearch {
 
     /// Searches what a tool writes to a place where secrets are kept, and notes that its result comes from there.
     fn see_call(&mut self, call: &dyn ToolCall, line: u64) {
+        // The fields of a form belong together: `element: Password` says what `text: …` is.
+        if call.name().contains("__") {
+            self.search(&call.input(), Origin::Anywhere, line);
+        }
         let origin = match call.shell_command() {
             Some(command) => Origin::of_command(&command),
             // A tool may say what it is by its name, as `mcp__vault__read` does.

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 
 use super::clues::ARGUMENTS;
 use super::syntax::{REACH, after, argument, bare, head, is_quote, offset_of, quoted, start_of_line, strip_any};
-use super::value::{is_generated, is_password_like, is_placeholder};
-use super::words::{self, GRAMMAR, WordList};
+use super::value::{is_example, is_generated, is_password_like, is_placeholder};
+use super::words::{self, EVERYDAY, GRAMMAR, WordList};
 use super::{Found, Kind, name, url};
 
 /// The ways in which each program takes a password.
@@ -18,7 +18,7 @@ static WAYS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
         .collect()
 });
 static STORES: WordList = WordList::new(
-    "secret secrets secretsmanager vault keyvault keyring keychain parameter pass env config variables credentials",
+    "secret secrets secretsmanager vault keyvault keyring keychain parameter pass env config kv variable variables credentials",
 );
 static STORING: WordList = WordList::new("set put add create insert store update write patch edit");
 static VALUE_FLAGS: WordList = WordList::new("b body value string data literal plaintext");
@@ -26,7 +26,7 @@ static VALUE_FLAGS: WordList = WordList::new("b body value string data literal p
 /// Whether the name at `text[stem]` stands as `secret` does in `gh secret set`. It is a quick test before [`read`].
 pub fn may_name_a_store(text: &str, stem: Range<usize>) -> bool {
     let is_store = strip_any(&text[stem.start..], &["secret", "Secret", "pass ", "passwd "]).is_some();
-    is_store && text[stem.end..].starts_with([' ', 's', '-']) && text[..stem.start].ends_with([' ', '-', '"'])
+    is_store && text[stem.end..].starts_with([' ', 's', '-', ':']) && text[..stem.start].ends_with([' ', '-', '"'])
 }
 
 /// Adds the secrets of the command that has a clue at `at`, and gives where the command ends.
@@ -120,7 +120,15 @@ fn stored_values<'t>(arguments: &[&'t str]) -> Vec<&'t str> {
             label.starts_with('-') && words::split(label).last().is_some_and(|last| VALUE_FLAGS.has(last));
         let is_given = (is_value_flag || label == "<<<") && !value.contains(['{', '=']);
         let looks_secret = (is_generated(value, 12) || is_password_like(value)) && !value.contains(['{', '"']);
-        if is_given || (looks_secret && !name::is_harmless(label)) {
+        let is_named = label.starts_with(char::is_uppercase)
+            && !label.contains(char::is_lowercase)
+            && value.len() >= 8
+            && !EVERYDAY.has(value)
+            && !is_example(value);
+        if is_given
+            || (is_named && !name::is_harmless(label) && value.contains(char::is_lowercase))
+            || (looks_secret && !name::is_harmless(label))
+        {
             values.push(value);
         }
     }

@@ -4,7 +4,7 @@
 
 use super::clues::Promise;
 use super::name::{self, Name};
-use super::randomness::{is_hexadecimal, is_uuid};
+use super::randomness::{has_both_cases, is_hexadecimal, is_random, is_uuid};
 use super::syntax::{
     after, bare, bare_before, head, is_quote, is_unspaced, next_line, offset_of, quoted, rest_of_line, skip_blanks,
     start_of_line, tail, without_closing_marks,
@@ -77,6 +77,11 @@ pub fn value_after<'t>(name: &Name<'t>) -> Option<&'t str> {
             && let Some(phrase) = stated_in_quotes(rest, gap).or_else(|| stated_without_quotes(rest, gap))
         {
             return Some(phrase);
+        }
+        if name.is_surely_password()
+            && let Some(password) = drawn_password(&rest[gap.len()..])
+        {
+            return Some(password);
         }
         let word = word_at(&rest[gap.len()..]);
         if is_secret(name, word, tie) {
@@ -183,6 +188,19 @@ fn stated_without_quotes<'t>(rest: &'t str, gap: &str) -> Option<&'t str> {
     if is_chosen { Some(phrase) } else { None }
 }
 
+/// A password that a service drew, and that is no single word: `k;Fq7ud(r2Xe` at the end of a line, `qzvb kwtn hxrp mjdl`.
+fn drawn_password(text: &str) -> Option<&str> {
+    let groups = head(text, "xxxx xxxx xxxx xxxx".len());
+    if groups.split(' ').map(str::len).eq([4; 4]) && is_passphrase(groups) && is_random(groups) {
+        return Some(groups);
+    }
+    let line = rest_of_line(text).split('"').next()?.trim_end();
+    let is_one_word =
+        (10..=40).contains(&line.len()) && !line.ends_with([';', ',', ')', '{', '}']) && bare(line) == line;
+    Some(line)
+        .filter(|_| is_one_word && has_brackets(line) && has_both_cases(line) && is_made_up(line) && is_random(line))
+}
+
 fn is_secret(name: &Name, word: &str, tie: Tie) -> bool {
     if word.len() < 4 || has_brackets(word) || after(name.after, word).starts_with('(') {
         return false;
@@ -207,7 +225,7 @@ fn is_secret(name: &Name, word: &str, tie: Tie) -> bool {
         (Promise::Vague, _) => {
             let is_drawn =
                 is_noise(word, if name.is_bare_key() { 16 } else { 10 }) || (is_generated(word, 24) && !may_be_id);
-            is_drawn || (tie == Tie::Stated && is_password_like(word))
+            is_drawn || ((tie == Tie::Stated || !name.is_bare_key()) && is_password_like(word))
         }
     };
     fits_name && !is_placeholder(word) && !is_expression(word) && !token::is_id(word)

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::syntax::{argument, head, is_quote, skip_blanks, skip_margin};
 use super::value::{
-    is_evident_password, is_expression, is_generated, is_identifier, is_made_up, is_password_like, is_placeholder,
+    is_expression, is_generated, is_identifier, is_made_up, is_passphrase, is_password_like, is_placeholder,
 };
 use super::words::{self, WordList};
 use super::{Found, Kind, name, token};
@@ -62,7 +62,7 @@ impl Origin {
             for word in words {
                 if word.contains(['/', '\\']) || word.starts_with('.') || program == "cat" {
                     origin = origin.max(Origin::of_path(word));
-                } else if !is_harmless && words::split(word).any(|part| COMMAND_WORDS.has(part)) {
+                } else if !is_harmless && asks_for_secret(program, word) {
                     origin = origin.max(Origin::SecretCommand);
                 } else if word.contains('.') {
                     origin = origin.max(Origin::of_path(word));
@@ -108,7 +108,12 @@ impl Origin {
         }
         let is_only_line = text.lines().filter(|line| !skip_margin(line).is_empty()).count() == 1;
         let mut found = Vec::new();
-        for line in text.lines().map(|line| skip_margin(line).trim_end()) {
+        // JSON may have all its settings on one line.
+        let lines = text.lines().flat_map(|line| {
+            let is_json = line.contains("\":");
+            line.split(move |c| is_json && matches!(c, ',' | '{'))
+        });
+        for line in lines.map(|line| skip_margin(line).trim_end()) {
             let secret = match self {
                 Origin::PasswordTable => last_field(line),
                 Origin::Settings => setting(line),
@@ -126,18 +131,35 @@ impl Origin {
     /// `line`, if it is one word that can be a secret. All of a file need not look like one.
     fn lone_value(self, line: &str, is_only_line: bool) -> Option<&str> {
         let word = line.trim_matches(|c: char| is_quote(c) || " |,".contains(c));
+        if is_only_line && word.split(' ').count() >= 4 && is_passphrase(word) {
+            return Some(word);
+        }
         if word.contains(char::is_whitespace) || word.trim_end_matches('=').contains(['=', '"']) || token::is_id(word) {
             return None;
         }
         let is_secret = match self {
             Origin::Secret if is_only_line => word.len() >= 8 || is_made_up(word),
             _ if is_only_line => {
-                is_evident_password(word) || (word.len() >= 16 && word.chars().all(|c| c.is_lowercase() || c == '-'))
+                is_generated(word, 8)
+                    || (is_made_up(word) && !is_identifier(word) && !word.starts_with(['[', '{']))
+                    || (word.len() >= 16 && word.chars().all(|c| c.is_lowercase() || c == '-'))
             }
             _ => is_generated(word, 12) || is_password_like(word),
         };
         if is_secret { Some(word) } else { None }
     }
+}
+
+/// Whether `word` of a command says that it prints a secret. A flag or a variable mostly hands one in.
+fn asks_for_secret(program: &str, word: &str) -> bool {
+    let asking = match word.split_once('=') {
+        Some((name, _)) if !name.contains(char::is_lowercase) => "",
+        Some((_, value)) => value,
+        None if word.starts_with('-') && !["raw", "decrypt", "secret"].iter().any(|part| word.contains(part)) => "",
+        None if word.starts_with('$') && !["echo", "printf", word].contains(&program) => "",
+        None => word,
+    };
+    words::split(asking).any(|part| COMMAND_WORDS.has(part))
 }
 
 /// The password in `host:port:database:user:password` or in `user:hash`.

@@ -72,6 +72,9 @@ impl Pass<'_> {
         if stem.start >= self.rows_end {
             self.note_rows(table::column_under(self.text, &name));
         }
+        if name.is_surely_password() {
+            return login::password_soon_after(self.text, stem.end);
+        }
         let takes_user = ["auth", "credential", "credentials", "creds", "認証"].iter().any(|word| name.ends_with(word));
         if takes_user { login::password_after_user(self.text, stem.end) } else { None }
     }

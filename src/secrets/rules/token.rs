@@ -1,7 +1,7 @@
 //! One pass over a text for long words, of which some are secrets that nothing names.
 //!
 //! Ids, checksums and encoded data look just as random. They are told apart by their prefix, by the name before
-//! them, and by where they stand. A hexadecimal word is taken for a hash.
+//! them, and by where they stand. A hexadecimal word is mostly taken for a hash.
 
 use super::randomness::{UUID_LENGTH, has_both_cases, has_pattern, is_hexadecimal, is_random, is_readable, is_uuid};
 use super::syntax::{
@@ -9,7 +9,7 @@ use super::syntax::{
     tail, trailing,
 };
 use super::value::is_generated;
-use super::words::WordList;
+use super::words::{self, WordList};
 use super::{Found, Kind, Origin, name, vendor};
 
 /// No key with a prefix is shorter.
@@ -80,6 +80,9 @@ fn secret_in(text: &str, word: &str) -> Option<Found> {
             token.split('/').skip(1).filter(|part| part.len() >= SHORTEST_WORD).find_map(vendor::key_at)?;
         return Some(Found::of(kind, text, key));
     }
+    if is_hexadecimal_key(token, before) && !is_public_here(text, token) {
+        return Some(Found::of(Kind::Token, text, token).into_guess());
+    }
     if is_id(token) || !looks_drawn(token) || is_public_here(text, token) {
         return None;
     }
@@ -146,6 +149,21 @@ pub fn is_id(word: &str) -> bool {
     // `re_` starts the id of a refund, and with a second part the key of a mail service.
     let is_mail_key = prefix == "re" && body.contains('_');
     is_github_node || (PREFIXES.has(prefix) && !is_mail_key)
+}
+
+/// Whether `token` has the length of many keys, and is given to a variable or a call on a line that speaks of no hash.
+fn is_hexadecimal_key(token: &str, before: &str) -> bool {
+    let is_wallet_key = token.len() == 66 && token.starts_with("0x");
+    if !(token.len() == 32 || is_wallet_key) || token.contains('-') || !is_hexadecimal(token) {
+        return false;
+    }
+    let line = start_of_line(before);
+    let link = line.trim_end_matches(['"', '\'', ' ']);
+    let is_variable = link.strip_suffix('=').is_some_and(|name| name.trim_end().ends_with(char::is_uppercase));
+    let is_argument =
+        line.ends_with(['"', '\'']) && link.ends_with(['(', ',', '[']) && (is_wallet_key || link.contains('('));
+    static SUBJECTS: WordList = WordList::new("md hash digest checksum hex uuid id trace tx assert expect equal");
+    (is_variable || is_argument) && !words::split(line).any(|word| SUBJECTS.has(word))
 }
 
 /// Whether `token` is mostly noise, and not words around a hash or a short id, as in `report-2026-x7Kq9.json`.

@@ -1,7 +1,8 @@
 //! Secrets in the parts of a web request: a URL's password, a webhook's path, cookies.
 
+use super::randomness::is_uuid;
 use super::syntax::{REACH, after, bare, head, is_name_byte, is_quote, leading, offset_of, skip_blanks};
-use super::value::{is_generated, is_password_like, is_placeholder};
+use super::value::{is_generated, is_number, is_password_like, is_placeholder};
 use super::{Found, Kind};
 
 /// The secret in the URL whose `://` ends at `from`.
@@ -40,6 +41,15 @@ fn password(url: &str) -> Option<&str> {
 
 /// Whoever knows a webhook's address can post to it.
 fn webhook_token(url: &str) -> Option<&str> {
+    // Some services take their key as all of the path after the version.
+    if let Some((_, key)) =
+        url.rsplit_once("/v").and_then(|(_, rest)| rest.split_once('/')).filter(|(version, _)| is_number(version))
+    {
+        let key = key.trim_end_matches([',', '.', ';', ')']);
+        if key.bytes().all(is_name_byte) && is_generated(key, 20) && !is_uuid(key) {
+            return Some(key);
+        }
+    }
     if !url.contains("hook") && !url.starts_with("api.telegram.org/bot") {
         return None;
     }

@@ -35,6 +35,8 @@ impl Dice {
             "japanese" => "さくら2026".to_owned(),
             "accented" => "Grünspecht4711".to_owned(),
             "cyrillic" => "Берёза2026x".to_owned(),
+            "bracketed" => "k;Fq7ud(r2Xe".to_owned(),
+            "groups" => "qzvb kwtn hxrp mjdl".to_owned(),
             "strong" => "HarborMaple5731!".to_owned(),
             "made-up" => format!("Plum-{}", self.draw(4, "13579")),
             "short" => self.noise(14),
@@ -185,7 +187,7 @@ fn escapes_and_colour_codes_do_not_hide_a_secret() {
 
 #[test]
 fn a_file_of_secrets_needs_no_telling_names() {
-    let hex = Dice(8).hex(32);
+    let hex = Dice(8).hex(40);
     for (subject, text, secret) in [
         (r"C:\shop\.env.local", "PORT=3000\nMAPS={}", hex.as_str()),
         ("cat ~/.pgpass", "db:5432:shop:app:{}", "sakura"),
@@ -194,6 +196,7 @@ fn a_file_of_secrets_needs_no_telling_names() {
         ("openssl rand -hex 16", "{}", &hex),
         ("aws ssm get-parameter --name /db --query Parameter.Value", "\"{}\"", "plum-4821"),
         ("kubectl get secret db -o jsonpath='{.data.dsn}' | base64 -d", "{}", "Zürich8841x"),
+        ("vault kv get -format=json kv/shop", r#"{"port":"80","maps":"{}"}"#, &hex),
         ("echo $DEPLOY_TOKEN", "{}", &hex),
         ("kubectl get secret db -o yaml", "data:\n  dsn: {}", "cGx1bS00ODIx"),
     ] {
@@ -213,6 +216,7 @@ fn a_file_of_secrets_needs_no_telling_names() {
         "git rev-parse HEAD",
         "grep -rnE 'secret|token' src",
         "id_rsa.pub",
+        "docker run -d -e DB_PASSWORD=$PW --env A=1 db",
     ] {
         assert_eq!(Origin::of_command(subject), Origin::Anywhere, "{subject}");
     }
