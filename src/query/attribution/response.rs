@@ -55,6 +55,9 @@ pub struct CommitNote {
     pub time: Time,
     pub subject: String,
     pub body: String,
+    /// The message before a limit cuts it, from which the masking learns. No session need hold it.
+    #[serde(skip)]
+    whole_message: String,
     /// The ids of the sessions among the matches that are behind it, whatever the limit.
     pub sessions: Vec<SessionName>,
 }
@@ -63,11 +66,11 @@ maskable!(Match {
     session, reference, turn, title, project, branch, earlier_request, request, approval, decisions, explanation,
     evidence, file, diff
 } except { agent, time, confidence, commits, main_commits, assistant });
-maskable!(CommitNote { subject, body } except { hash, time, sessions });
+maskable!(CommitNote { subject, body, whole_message } except { hash, time, sessions });
 
 impl CommitNote {
     pub fn of(commit: &Commit, sessions: Vec<SessionName>) -> CommitNote {
         let Commit { hash, authored, subject, body, .. } = commit.clone();
-        CommitNote { hash, time: authored, subject, body, sessions }
+        CommitNote { whole_message: format!("{subject}\n{body}"), hash, time: authored, subject, body, sessions }
     }
 }

@@ -175,7 +175,9 @@ pub fn is_password_like(value: &str) -> bool {
             is_mixed || !value.split_once(['@', '#']).is_some_and(|(_, place)| is_identifier(place) || is_number(place))
         }
         (false, _) if is_mixed => {
-            has_own_number || numbers.len() >= 2 || (value.len() >= 12 && words::split(value).count() * 3 > value.len())
+            has_own_number
+                || (numbers.len() >= 2 && numbers.iter().all(|number| number.len() == 1))
+                || (value.len() >= 12 && words::split(value).count() * 3 > value.len())
         }
         (false, [number]) => number.len() >= 4 && value.contains(char::is_lowercase) && !is_hexadecimal(value),
         (true, [_]) => is_mixed && has_own_number && !value.contains('.') && !value.starts_with("Test"),

@@ -142,6 +142,7 @@ fn piped_value(before: &str) -> Option<&str> {
     let mut rest = printed.map_or(writer.trim_start(), |(_, rest)| rest);
     rest = strip_any(rest, &["-n ", "-e ", "'%s' ", "\"%s\" ", "%s "]).unwrap_or(rest);
     // PowerShell pipes a string by itself.
-    let value = Some(argument(rest)).filter(|_| printed.is_some() || rest.starts_with(is_quote))?;
+    let value =
+        Some(argument(rest).trim_end_matches(')')).filter(|_| printed.is_some() || rest.starts_with(is_quote))?;
     Some(value.split_once(':').filter(|_| !value.contains("://")).map_or(value, |(_, password)| password))
 }

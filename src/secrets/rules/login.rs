@@ -13,7 +13,7 @@ const PAIRING: [&str; 5] = ["/", "\", \"", "', '", "\",\"", "','"];
 /// The password in `login("bob", "…")`, `sign in as bob with …` and `creds are bob:…`. `from` is the end of a clue.
 pub fn password_after_user(text: &str, from: usize) -> Option<Found> {
     let (clue, rest) = text.split_at(from);
-    if !clue.ends_with(' ') && rest.starts_with(|c: char| c.is_ascii() && !"(:=/, \t".contains(c)) {
+    if !clue.ends_with([' ', '(']) && rest.starts_with(|c: char| c.is_ascii() && !"(:=/, \t".contains(c)) {
         return None;
     }
     let mut previous = "";
@@ -34,7 +34,8 @@ pub fn password_after_user(text: &str, from: usize) -> Option<Found> {
         let is_user =
             index == 0 && pair.is_none() && clue.ends_with(['r', 'e', 'R', 'E']) && !word.contains(['!', '#']);
         let is_alike = !is_user && looks_like_password(word_before, password, after(rest, word));
-        if is_alike || (is_placed && is_evident_password(password) && !is_hexadecimal(password)) {
+        let follows_mark = index == 0 && (clue.ends_with("/ ") || clue.ends_with("-p ")) && is_password_like(word);
+        if is_alike || follows_mark || (is_placed && is_evident_password(password) && !is_hexadecimal(password)) {
             return Some(Found { is_guess: !is_paired || !is_alike, ..Found::of(Kind::Password, text, password) });
         }
     }
@@ -61,13 +62,15 @@ fn words_after(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-/// In `fails on Chrome126` and `id Xk29fQ7a` the word before says that it is something else.
+/// `alice2024` may be a user. In `fails on Chrome126` and `id Xk29fQ7a` the word before says that it is something else.
 fn looks_like_password(word_before: &str, word: &str, rest: &str) -> bool {
     (is_password_like(word) || is_noise(word, 10))
+        && !word.chars().all(|c| c.is_lowercase() || c.is_ascii_digit())
         && !rest.starts_with(['(', '='])
         && (!GRAMMAR.has(word_before) || ["with", "is", "was", "and", "or"].contains(&word_before))
         && !name::is_harmless(word_before)
         && !token::is_id(word)
+        && !["Hmac", "SHA", "AES", "RSA"].iter().any(|algorithm| word.contains(algorithm))
 }
 
 /// The password in the string at `from`, as in `IDENTIFIED BY '…'`.

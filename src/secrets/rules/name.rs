@@ -146,7 +146,7 @@ pub fn is_harmless(name: &str) -> bool {
         "id ids uuid guid uid oid sid sha hash digest checksum sum md integrity fingerprint thumbprint etag signature
          nonce cursor after before commit rev revision ref version encrypted ciphertext public pub pubkey publishable
          certificate cert rsa ed nistp dss image thumbnail slug trace request cid address challenge alphabet chars
-         authority index identifier charset letters mappings file path dir branch tag build model region zone bucket",
+         authority index identifier charset letters mappings file path dir branch tag build model region zone bucket hostname",
     );
     static HOLDERS: WordList = WordList::new("key token data content value");
     let words: Vec<&str> = words::split(name).filter(|word| !word.starts_with(|c: char| c.is_ascii_digit())).collect();

@@ -59,6 +59,8 @@ impl Origin {
             // With an assignment after it, `env` starts a program and prints no settings.
             let is_harmless =
                 may_print_hash || HARMLESS_PROGRAMS.has(program) || (program == "env" && step.contains('='));
+            // It asks for something public, as `--query Key.KeyId` does.
+            let is_harmless = is_harmless || name::is_harmless(step.trim_end().rsplit(' ').next().unwrap_or(step));
             for word in words {
                 if word.contains(['/', '\\']) || word.starts_with('.') || program == "cat" {
                     origin = origin.max(Origin::of_path(word));

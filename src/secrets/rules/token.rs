@@ -140,7 +140,7 @@ pub fn is_id(word: &str) -> bool {
     if word.starts_with("gAAAAA") {
         return true;
     }
-    let Some((prefix, body)) = word.split_once(['_', '-']) else {
+    let Some((prefix, body)) = word.split_once(['_', '-', ':']) else {
         let is_ulid = word.len() == 26 && word.starts_with("01");
         let is_content_address = word.starts_with("bafy") || (word.len() == 46 && word.starts_with("Qm"));
         return is_ulid || is_content_address;
@@ -151,7 +151,7 @@ pub fn is_id(word: &str) -> bool {
     is_github_node || (PREFIXES.has(prefix) && !is_mail_key)
 }
 
-/// Whether `token` has the length of many keys, and is given to a variable or a call on a line that speaks of no hash.
+/// Whether `token` has the length of many keys, and is given to a variable, a call or a header that names no hash.
 fn is_hexadecimal_key(token: &str, before: &str) -> bool {
     let is_wallet_key = token.len() == 66 && token.starts_with("0x");
     if !(token.len() == 32 || is_wallet_key) || token.contains('-') || !is_hexadecimal(token) {
@@ -163,7 +163,8 @@ fn is_hexadecimal_key(token: &str, before: &str) -> bool {
     let is_argument =
         line.ends_with(['"', '\'']) && link.ends_with(['(', ',', '[']) && (is_wallet_key || link.contains('('));
     static SUBJECTS: WordList = WordList::new("md hash digest checksum hex uuid id trace tx assert expect equal");
-    (is_variable || is_argument) && !words::split(line).any(|word| SUBJECTS.has(word))
+    let is_header = link.ends_with(':') && line.contains(" -H ");
+    (is_variable || is_argument || is_header) && !words::split(line).any(|word| SUBJECTS.has(word))
 }
 
 /// Whether `token` is mostly noise, and not words around a hash or a short id, as in `report-2026-x7Kq9.json`.

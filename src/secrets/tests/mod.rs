@@ -216,6 +216,7 @@ fn a_file_of_secrets_needs_no_telling_names() {
         "git rev-parse HEAD",
         "grep -rnE 'secret|token' src",
         "id_rsa.pub",
+        "kubectl get secret db -o jsonpath={.metadata.uid}",
         "docker run -d -e DB_PASSWORD=$PW --env A=1 db",
     ] {
         assert_eq!(Origin::of_command(subject), Origin::Anywhere, "{subject}");
