@@ -98,8 +98,9 @@ impl SessionFacts {
             }
             self.branch = Some(branch.into_owned());
         }
-        if self.fork.is_none()
-            && let Some(parent) = event.forked_from()
+        // A fork of a fork can name both, the nearer one last.
+        if let Some(parent) = event.forked_from()
+            && self.fork.as_ref().is_none_or(|fork| fork.parent != parent)
         {
             // A log names its parent on each event that it has copied, or else in a header, which has no id.
             let time = event.time().filter(|_| event.id().is_none());
@@ -141,6 +142,14 @@ impl SessionFacts {
 
     pub fn title(&self) -> Option<String> {
         self.titles.best()
+    }
+
+    /// The same facts without what only later events could need, for a reader that keeps those of many sessions.
+    pub fn settled(mut self) -> SessionFacts {
+        if self.titles.summaries.is_empty() {
+            self.titles.event_ids = Vec::new();
+        }
+        self
     }
 
     /// Every title that the client or the person gave, as opposed to one that stands in for a missing title.

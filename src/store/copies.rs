@@ -1,8 +1,11 @@
 //! Counting history once, though forks copy it into new files.
 
-use super::{Run, Selection, SessionKey, Store};
-use crate::basics::time::Time;
-use crate::model::{FastMap, FastSet, Identity};
+use std::collections::BTreeSet;
+
+use super::{Run, Selection, Session, SessionKey, SessionSet, Store};
+use crate::agent::Next;
+use crate::basics::time::{MINUTE, Time};
+use crate::model::{FastMap, FastSet, Fork, Identity};
 
 /// One appearance of a prompt, reply, call or hit in a session. A fork makes the same thing appear in another.
 #[derive(Clone)]
@@ -46,6 +49,32 @@ impl Store {
         occurrences.truncate(places.len());
     }
 
+    /// The sessions besides those that were `read` which may hold the originals of `occurrences`. A copy keeps its
+    /// time, so its original is in a session that was open then, or in the one that its session names as its parent.
+    pub fn possible_originals<'f, T>(
+        &self,
+        run: &Run,
+        read: impl Iterator<Item = (SessionKey, &'f Option<Fork>)>,
+        occurrences: &[Occurrence<T>],
+    ) -> Vec<SessionKey> {
+        /// Timestamps step backwards, so an event can lie this far outside its session's first and last.
+        const CLOCK_SLACK: i64 = 10 * MINUTE;
+        let (read, forks): (SessionSet, Vec<&Option<Fork>>) = read.unzip();
+        let named: BTreeSet<&String> = forks.into_iter().flatten().map(|fork| &fork.parent).collect();
+        let times: BTreeSet<Option<Time>> = occurrences.iter().map(|occurrence| occurrence.time).collect();
+        let was_open_then = |session: &Session| {
+            // The end is known already, so the start is read only if the end does not settle it.
+            let end = self.end(run, session).time.map(|end| end.plus(CLOCK_SLACK));
+            let Some(&Some(latest)) = times.range(..=end).next_back() else { return false };
+            self.started(run, session).is_some_and(|start| start.plus(-CLOCK_SLACK) <= latest)
+        };
+        let mut others = self.everything();
+        others.retain(|key| !read.contains(key) && self[*key].agent.shares_events_between_sessions());
+        self.filter(run, &others, |session| {
+            times.contains(&None) || named.contains(&session.id) || was_open_then(session)
+        })
+    }
+
     /// Keeps what belongs to a selected session and happened in the selected time.
     pub fn keep_selected<T>(&self, run: &Run, occurrences: &mut Vec<Occurrence<T>>, selection: &Selection) {
         if selection.is_everything() {
@@ -65,8 +94,27 @@ impl Store {
         if one.session == other.session {
             return false;
         }
-        let end = |session: SessionKey| self.end(run, &self[session]).time;
-        (end(one.session), one.session) < (end(other.session), other.session)
+        let (one, other) = (&self[one.session], &self[other.session]);
+        let is_fork_of = |fork: &Session, original: &Session| self.ancestors(run, fork).contains(&original.id);
+        if is_fork_of(one, other) != is_fork_of(other, one) {
+            return is_fork_of(other, one);
+        }
+        (self.end(run, one).time, one.key) < (self.end(run, other).time, other.key)
+    }
+
+    /// The ids of the sessions that the start of `session` says it was copied from.
+    fn ancestors<'s>(&self, run: &Run, session: &'s Session) -> &'s FastSet<String> {
+        session.remembered.ancestors.get_or_init(|| {
+            let mut ancestors = FastSet::default();
+            self.read(run, session.first_file(), |event| match event.forked_from() {
+                None if event.reply().is_some() => Next::Stop,
+                parent => {
+                    ancestors.extend(parent.map(String::from));
+                    Next::EveryLine
+                }
+            });
+            ancestors
+        })
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use super::span::End;
 use crate::agent::{Agent, CopiedHistory, RebuiltTranscript};
 use crate::basics::time::Time;
-use crate::model::Heading;
+use crate::model::{FastSet, Heading};
 
 /// Names one root of a store. Keys sort in the order in which the roots were found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,6 +76,7 @@ pub(super) struct Remembered {
     pub heading: OnceLock<Heading>,
     pub started: OnceLock<Option<Time>>,
     pub end: OnceLock<End>,
+    pub ancestors: OnceLock<FastSet<String>>,
 }
 
 /// One transcript of a session, however many roots hold a copy of it.

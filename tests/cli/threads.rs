@@ -1,6 +1,9 @@
 //! One conversation in several files or sessions: further files, forks, handed plans and resumed subagents.
 
+use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -191,4 +194,49 @@ fn codex_plans_and_questions_are_read_as_the_screen_showed_them() {
         .prompt(r"Read the approved plan at C:\x\attachments\a-1\approved-plan.md and implement it.")
         .save(&sandbox.home);
     assert_eq!(pick(&sandbox.json(&["show", "last"])["session"], &["title", "prompts"]), json!(["Fees by region", 0]));
+}
+
+#[test]
+fn following_goes_on_in_a_further_file() {
+    let sandbox = Sandbox::new();
+    let first = Rollout::paginated(1).prompt("Switch the shop to dollars");
+    save_numbered(&sandbox, &first, 0, None);
+    let mut follower = sandbox.command(&["show", "last", "-f"]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(follower.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line.starts_with("You")));
+    save_numbered(&sandbox, &going_on(1, 1).prompt("Switch the shop to euros"), 1, Some(5));
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(lines.any(|line| line.contains("euros"))));
+    let has_gone_on = receiver.recv_timeout(Duration::from_secs(60));
+    follower.kill().unwrap();
+    follower.wait().unwrap();
+    assert_eq!(has_gone_on, Ok(true));
+}
+
+#[test]
+fn a_subagent_that_only_its_parent_repeats_is_searched() {
+    let helper = Log::new(1).by_agent("a1").user("count the quinces").reply("nine quinces");
+    let repeat = |log: Log, record: &Value| {
+        let mut record = record.clone();
+        record.as_object_mut().unwrap().remove("isSidechain");
+        log.event("progress", json!({"data": {"type": "agent_progress", "message": record}}))
+    };
+    let main = helper.records.iter().fold(Log::new(1).user("ask a helper"), repeat);
+    let hits = |logs: &[&Log]| Sandbox::with(logs).json(&["search", "nine", "--role", "all"])["hits"].clone();
+    assert_eq!(column(&hits(&[&main]), "ref"), json!(["0101aaaa:3"]));
+    assert_eq!(column(&hits(&[&main, &helper]), "ref"), json!(["0101aaaa:a1:2"]));
+    Sandbox::with(&[&main]).run(&["search", "quinces"]).expect(1);
+}
+
+#[test]
+fn a_copy_whose_replies_name_the_original_is_the_fork_though_it_ended_first() {
+    let original = Log::new(1).user("count the pears").reply("nine");
+    let mut fork = original.fork(2, false);
+    for record in &mut fork.records {
+        record["sessionId"] = json!(id(2));
+    }
+    let fork = fork.with(json!({"requestSessionId": id(1)})).user("now the figs");
+    let sandbox = Sandbox::with(&[&original.at("2026-07-05T07").user("now the plums"), &fork]);
+    assert_eq!(column(&sandbox.json(&["search", "pears"])["hits"], "session"), json!([id(1)]));
+    assert_eq!(pick(&sandbox.json(&["show", "0202"])["session"], &["forked_from", "prompts"]), json!([id(1), 1]));
 }

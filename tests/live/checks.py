@@ -105,8 +105,9 @@ def planning(recording: Recording) -> None:
 
 
 def coming_back(recording: Recording) -> None:
-    recording.holds_conversation("otter invoice", "heron receipt", "walrus coupon")
+    session = recording.holds_conversation("otter invoice", "heron receipt", "walrus coupon")
+    same(recording.json("show", recording.session_with("lynx voucher"))["session"]["forked_from"], session)
     same(recording.json("stats")["user"]["scripted"], 1)
-    same(len(recording.json("sessions", "--project", ".")["sessions"]), 3)
+    same(len(recording.json("sessions", "--project", ".")["sessions"]), 4)
     (repository,) = recording.json("journal", "--since", "2020-01-01")["projects"]
     same([repository["project"], repository["commits"]], [str(recording.home / "till"), 1])

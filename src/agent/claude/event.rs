@@ -211,7 +211,11 @@ impl Event for ClaudeEvent<'_> {
     }
 
     fn forked_from(&self) -> Option<Cow<'_, str>> {
-        self.record.forked_from.get("sessionId").words()
+        // A copy made by `--fork-session` keeps its ids. Only its replies say in which session they were asked for.
+        let record = &self.record;
+        let asked_in =
+            || record.request_session.words().filter(|id| !record.session_id.is(id) && !self.is_by_subagent());
+        record.forked_from.get("sessionId").words().or_else(asked_in)
     }
 
     fn queue_step(&self) -> Option<QueueStep> {

@@ -30,6 +30,7 @@ object! {
         "userFeedback" => user_feedback,
         "requestId" => request_id,
         "forkedFrom" => forked_from,
+        "requestSessionId" => request_session,
         "data" => data,
         "parentToolUseID" => parent_tool_use_id,
         "subtype" => subtype,

@@ -1,7 +1,7 @@
 //! `cclog show --follow`
 
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use cclog::model::{FastMap, FastSet};
@@ -14,14 +14,17 @@ use cclog::view::{self, Text};
 use crate::cli::{App, Status};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
+/// Looking for a new file costs a listing of all the logs.
+const LISTING_INTERVAL: Duration = Duration::from_secs(2);
 
 /// Prints the last turn and then each new message, until the user stops it or nobody reads the output any more.
-pub fn follow(app: &App, store: &Store, request: ShowRequest) -> Result<Status> {
-    let mut follower = Follower::new(store, request);
+pub fn follow(app: &App, mut store: Store, request: ShowRequest) -> Result<Status> {
+    let mut follower = Follower::new(&store, request);
+    let mut last_listing = Instant::now();
     let mut printer = Printer { app, printed: FastSet::default(), told: Vec::new(), is_first: true };
     let mut is_gone = false;
     while !app.terminal.is_output_closed() {
-        match follower.poll(store, app.run)? {
+        match follower.poll(&store, app.run)? {
             Update::Unchanged => {}
             Update::Gone if is_gone => {}
             Update::Gone => {
@@ -36,8 +39,12 @@ pub fn follow(app: &App, store: &Store, request: ShowRequest) -> Result<Status> 
                     follower.set_extent(Extent::Since(first.and_then(|message| message.time)));
                 }
                 // Each answer repeats the earlier ones, so a count of what was masked would be wrong.
-                printer.print_new(&cclog::query::mask(store, app.run, *response, app.output.masking)?)?;
+                printer.print_new(&cclog::query::mask(&store, app.run, *response, app.output.masking)?)?;
             }
+        }
+        if last_listing.elapsed() > LISTING_INTERVAL {
+            store = follower.look_for_further_files(store, &app.roots);
+            last_listing = Instant::now();
         }
         thread::sleep(POLL_INTERVAL);
     }

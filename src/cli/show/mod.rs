@@ -76,7 +76,7 @@ impl Command for Show {
         };
         if self.follow {
             ensure!(!app.is_json(), "--follow cannot be used with --json");
-            return follow::follow(app, &store, request);
+            return follow::follow(app, store, request);
         }
         let response = app.mask(&store, show::show(&store, app.run, &request)?)?;
         match format {

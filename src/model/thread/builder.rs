@@ -139,7 +139,7 @@ impl<'t> ThreadBuilder<'t> {
         }
         let own = self.threads.remove(OWN_THREAD).thread;
         self.threads.retain(|subagent| !subagent.thread.entries.is_empty());
-        Thread { facts: self.facts, inline_subagents: self.threads, ..own }
+        Thread { facts: self.facts.settled(), inline_subagents: self.threads, ..own }
     }
 
     /// An inline subagent's event joins its parent's thread, or else starts a new one.

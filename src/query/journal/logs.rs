@@ -1,6 +1,6 @@
 //! Reading as few sessions as will do for a period, and keeping each thing that happened once.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
@@ -10,6 +10,7 @@ use crate::basics::error::Result;
 use crate::basics::time::{DAY, TimeRange};
 use crate::model::SessionFacts;
 use crate::query::active_time::{FileTimes, Timelines};
+use crate::query::usage::LoggedBills;
 use crate::store::repository::Repositories;
 use crate::store::{LogFile, Occurrence, Run, Session, SessionKey, SessionSet, Store};
 
@@ -21,6 +22,7 @@ pub struct Logs {
     pub about: BTreeMap<SessionKey, AboutSession>,
     /// They are in order of time.
     pub entries: Vec<Occurrence<NotedEntry>>,
+    pub bills: LoggedBills,
     pub timelines: Timelines,
 }
 
@@ -29,8 +31,8 @@ pub struct Logs {
 struct Readings {
     about: BTreeMap<SessionKey, AboutSession>,
     entries: Vec<Occurrence<NotedEntry>>,
+    bills: LoggedBills,
     times: Vec<FileTimes>,
-    forked_from: BTreeSet<String>,
 }
 
 impl Logs {
@@ -42,13 +44,14 @@ impl Logs {
             for reading in store.scan_threads(run, &unread, |thread| read_thread(store, run, thread))? {
                 all.add(reading);
             }
-            let named = all.forked_from.iter().filter_map(|id| store.session_with_id(id));
-            unread = named.map(|session| session.key).filter(|key| !all.about.contains_key(key)).collect();
+            let read = all.about.iter().map(|(&key, about)| (key, &about.fork));
+            // Whatever was open during the period has been read, so only a parent that a log names can be missing.
+            unread = store.possible_originals::<()>(run, read, &[]);
         }
         store.drop_copies(run, &mut all.entries);
         all.entries.sort_by_key(|noted| (noted.time, noted.item.found.thread, noted.item.found.entry.position));
         let timelines = Timelines::new(store, run, all.times);
-        Ok(Logs { about: all.about, entries: all.entries, timelines })
+        Ok(Logs { about: all.about, entries: all.entries, bills: all.bills, timelines })
     }
 
     /// The repository of each session. Sessions of other times have a say, since they may know a worktree's repository.
@@ -68,8 +71,8 @@ impl Readings {
             self.about.insert(reading.key.session(), about);
         }
         self.entries.extend(reading.entries);
+        self.bills.append(reading.bills);
         self.times.push(reading.times);
-        self.forked_from.extend(reading.forked_from);
     }
 }
 

@@ -11,7 +11,7 @@ pub use response::{
     DayOfWork, EditedPath, Figures, JournalResponse, RepositoryDay, RepositoryTotal, Request, SessionDay,
 };
 
-use super::usage::{PriceList, expenses, unpriced};
+use super::usage::{PriceList, expenses_in, unpriced};
 use crate::basics::error::Result;
 use crate::basics::time::{Clock, Time};
 use crate::model::Concern;
@@ -48,7 +48,14 @@ pub fn journal(store: &Store, run: &Run, request: &JournalRequest) -> Result<Jou
             days.at(session, gap.end).sum.active.add(gap);
         }
     }
-    let expenses = expenses(store, run, &logs.about.keys().copied().collect(), &request.selection, &request.prices)?;
+    let expenses = expenses_in(
+        store,
+        run,
+        logs.bills,
+        &logs.about.keys().copied().collect(),
+        &request.selection,
+        &request.prices,
+    )?;
     for expense in &expenses {
         let Some(time) = expense.time else { continue };
         let work = days.at(expense.session, time);

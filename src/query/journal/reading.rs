@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::basics::text;
 use crate::basics::time::Time;
-use crate::model::{Heading, Keep, Kind, Plan, SpeechKind, Thread};
+use crate::model::{Fork, Heading, Keep, Kind, Plan, SpeechKind, Thread};
 use crate::query::active_time::FileTimes;
+use crate::query::usage::{BillReader, LoggedBills};
 use crate::store::{Occurrence, Run, Store, ThreadEntry, ThreadKey};
 
 /// This many characters of a request are kept. A prompt can be a pasted book.
@@ -25,8 +26,7 @@ pub struct ThreadReading {
     pub about: Option<AboutSession>,
     pub entries: Vec<Occurrence<NotedEntry>>,
     pub times: FileTimes,
-    /// The ids of the sessions that the log says it was forked from.
-    pub forked_from: BTreeSet<String>,
+    pub bills: LoggedBills,
 }
 
 /// What is true of a session on all of its days.
@@ -34,24 +34,27 @@ pub struct ThreadReading {
 pub struct AboutSession {
     pub heading: Heading,
     pub started: Option<Time>,
+    pub fork: Option<Fork>,
     /// Whether a person typed anything in it, or accepted a plan.
     pub is_attended: bool,
 }
 
 pub fn read_thread(store: &Store, run: &Run, key: ThreadKey) -> ThreadReading {
     let session = &store[key.session()];
+    let mut bills = BillReader::new(session.key);
     let mut times = FileTimes::new(session.key);
     let thread = store.thread_and_events(run, key, Keep::SPEECH_AND_CHANGES, &mut |event| {
+        bills.see(event);
         times.see(event);
     });
     let facts = &thread.facts;
     let about = (key == store.first_thread(session.key)).then(|| AboutSession {
         heading: facts.heading(),
         started: facts.started,
+        fork: facts.fork.clone(),
         is_attended: thread.is_attended(),
     });
-    let forked_from = facts.fork.iter().map(|fork| fork.parent.clone()).collect();
-    ThreadReading { key, about, entries: noted_entries(key, thread), times, forked_from }
+    ThreadReading { key, about, entries: noted_entries(key, thread), times, bills: bills.finish() }
 }
 
 fn noted_entries(key: ThreadKey, thread: Thread) -> Vec<Occurrence<NotedEntry>> {

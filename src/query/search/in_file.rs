@@ -97,12 +97,21 @@ impl FileSearch<'_> {
         if self.pass.takes_some_words {
             self.see_titles(event);
         }
+        self.see_roles(event, event.identity(), &Role::ALL);
+        // Where a subagent's own file is gone, its parent's repetition is all that is left. No person wrote any of it.
+        event.visit_nested(&mut |nested, _| {
+            let identity = nested.identity();
+            self.see_roles(nested, identity.copied_from(identity), &[Role::Assistant, Role::Thinking, Role::Tool]);
+        });
+    }
+
+    fn see_roles(&mut self, event: &dyn Event, identity: Identity, roles: &[Role]) {
         let parts = event.parts();
         // A sample from outside the selected time would be dropped later, and the role taken for done.
         let is_in_time = self.search.selection.range.contains(event.time());
-        for role in Role::ALL {
+        for &role in roles {
             if self.pass.roles.contains(&role) || (is_in_time && self.unsampled.contains(&role)) {
-                self.see_role(event, &parts, role);
+                self.see_role(event, identity, &parts, role);
             }
         }
     }
@@ -120,7 +129,7 @@ impl FileSearch<'_> {
         }
     }
 
-    fn see_role(&mut self, event: &dyn Event, parts: &[Part], role: Role) {
+    fn see_role(&mut self, event: &dyn Event, identity: Identity, parts: &[Part], role: Role) {
         let Some(text) = text_in(parts, role) else { return };
         let Some(words) = self.words_in(&text) else { return };
         let shown = if role == Role::Tool && self.pass.roles.contains(&role) {
@@ -130,7 +139,7 @@ impl FileSearch<'_> {
         };
         let mut finding = self.finding(event.line(), Some(role), words, &shown);
         finding.branch = event.branch().map(String::from);
-        self.add(event.identity(), event.time(), finding);
+        self.add(identity, event.time(), finding);
         self.unsampled.retain(|other| *other != role);
         self.queued.retain(|queued| *queued != text);
     }

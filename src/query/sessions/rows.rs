@@ -1,19 +1,16 @@
 //! The facts and counts of some sessions, from as few other sessions as will do.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
 use crate::agent::Next;
 use crate::basics::error::Result;
-use crate::basics::time::{MINUTE, Time};
+use crate::basics::time::Time;
 use crate::model::SessionFacts;
 use crate::query::work::{Step, Work};
 use crate::query::{Reference, SessionName, maskable};
-use crate::store::{LogFile, Occurrence, Run, Session, SessionKey, Store};
-
-/// Timestamps step backwards, so an event can lie this far outside its session's first and last.
-const CLOCK_SLACK: i64 = 10 * MINUTE;
+use crate::store::{Occurrence, Run, Session, SessionKey, Store, ThreadKey};
 
 /// One session in a list. The order of the fields is that of the CSV columns.
 #[derive(Serialize)]
@@ -37,33 +34,22 @@ pub struct SessionRow {
 
 maskable!(SessionRow { id, root, path, project, branch, title, short_id } except { started, ended, bytes, events, prompts, agent, prompts_only });
 
-/// What a read of all of a session's files gives.
+/// What a read of a thread gives, or of all the threads of a session.
 #[derive(Default)]
-struct Reading {
-    row_facts: RowFacts,
+struct Tally {
+    /// Those of the thread that stands for the session.
+    facts: SessionFacts,
     events: u64,
     prompts: Vec<Occurrence<Step>>,
-    /// The ids of the sessions that the log says it was forked from.
-    forked_from: BTreeSet<String>,
-}
-
-/// The part of a row that comes from the main transcript alone.
-#[derive(Default)]
-struct RowFacts {
-    project: Option<String>,
-    branch: Option<String>,
-    title: Option<String>,
-    started: Option<Time>,
-    ended: Option<Time>,
 }
 
 /// A row for each of `chosen`, in that order. Of the other sessions it reads only those that may hold
 /// the originals of their prompts.
 pub fn rows(store: &Store, run: &Run, chosen: &[SessionKey]) -> Result<Vec<SessionRow>> {
-    let mut readings = read_sessions(store, run, chosen)?;
-    let mut prompts: Vec<_> = readings.values_mut().flat_map(|reading| reading.prompts.drain(..)).collect();
-    let others = possible_originals(store, run, &readings, &prompts);
-    prompts.extend(read_sessions(store, run, &others)?.into_values().flat_map(|reading| reading.prompts));
+    let mut tallies = read_sessions(store, run, chosen)?;
+    let mut prompts: Vec<_> = tallies.values_mut().flat_map(|tally| tally.prompts.drain(..)).collect();
+    let others = store.possible_originals(run, tallies.iter().map(|(&key, tally)| (key, &tally.facts.fork)), &prompts);
+    prompts.extend(read_sessions(store, run, &others)?.into_values().flat_map(|tally| tally.prompts));
     store.drop_copies(run, &mut prompts);
 
     let mut own_prompts: BTreeMap<SessionKey, u64> = BTreeMap::new();
@@ -72,14 +58,15 @@ pub fn rows(store: &Store, run: &Run, chosen: &[SessionKey]) -> Result<Vec<Sessi
     }
     let mut rows = Vec::new();
     for key in chosen {
-        let reading = readings.remove(key).unwrap_or_default();
-        rows.push(row(store, &store[*key], reading, own_prompts.get(key).copied().unwrap_or(0)));
+        let tally = tallies.remove(key).unwrap_or_default();
+        rows.push(row(store, &store[*key], tally, own_prompts.get(key).copied().unwrap_or(0)));
     }
     Ok(rows)
 }
 
-fn row(store: &Store, session: &Session, reading: Reading, prompts: u64) -> SessionRow {
-    let RowFacts { project, branch, title, started, ended } = reading.row_facts;
+fn row(store: &Store, session: &Session, tally: Tally, prompts: u64) -> SessionRow {
+    let title = tally.facts.title();
+    let SessionFacts { project, branch, started, ended, .. } = tally.facts;
     let file = &session.first_file().disk;
     SessionRow {
         id: SessionName::of(session),
@@ -91,7 +78,7 @@ fn row(store: &Store, session: &Session, reading: Reading, prompts: u64) -> Sess
         started,
         ended,
         bytes: session.bytes(),
-        events: reading.events,
+        events: tally.events,
         prompts,
         short_id: Reference::to_session(session),
         agent: session.agent.names().id,
@@ -99,61 +86,33 @@ fn row(store: &Store, session: &Session, reading: Reading, prompts: u64) -> Sess
     }
 }
 
-fn read_sessions(store: &Store, run: &Run, sessions: &[SessionKey]) -> Result<BTreeMap<SessionKey, Reading>> {
-    let mut readings: BTreeMap<SessionKey, Reading> = BTreeMap::new();
-    for scanned in store.scan(run, sessions, |file| read_file(store, run, file))? {
-        let session = scanned.file.key.session;
-        if let Some(of_first_file) = readings.get_mut(&session) {
-            of_first_file.events += scanned.value.events;
-            of_first_file.prompts.extend(scanned.value.prompts);
-            if scanned.file.subagent.is_none() {
-                of_first_file.row_facts.ended = of_first_file.row_facts.ended.max(scanned.value.row_facts.ended);
-            }
-        } else {
-            readings.insert(session, scanned.value);
+fn read_sessions(store: &Store, run: &Run, sessions: &[SessionKey]) -> Result<BTreeMap<SessionKey, Tally>> {
+    let mut tallies: BTreeMap<SessionKey, Tally> = BTreeMap::new();
+    for (thread, tally) in store.scan_threads(run, sessions, |thread| (thread, read_thread(store, run, thread)))? {
+        let Some(of_session) = tallies.get_mut(&thread.session()) else {
+            tallies.insert(thread.session(), tally);
+            continue;
+        };
+        of_session.events += tally.events;
+        of_session.prompts.extend(tally.prompts);
+        if store[thread.first_file].subagent.is_none() {
+            of_session.facts.ended = of_session.facts.ended.max(tally.facts.ended);
         }
     }
-    Ok(readings)
+    Ok(tallies)
 }
 
-fn read_file(store: &Store, run: &Run, file: &LogFile) -> Reading {
-    let mut reading = Reading::default();
-    let mut facts = SessionFacts::default();
-    let mut work = Work::new(file.key.session);
-    store.read(run, file, |event| {
-        reading.events += 1;
-        reading.forked_from.extend(event.forked_from().map(String::from));
-        facts.see(event);
-        work.see(event);
-        Next::EveryLine
-    });
-    let title = facts.title();
-    let row_facts =
-        RowFacts { project: facts.project, branch: facts.branch, title, started: facts.started, ended: facts.ended };
-    Reading { row_facts, prompts: work.into_prompts(), ..reading }
-}
-
-/// A copy keeps its time, so its original is in a session that was open then, or in one that the log names.
-fn possible_originals(
-    store: &Store,
-    run: &Run,
-    chosen: &BTreeMap<SessionKey, Reading>,
-    prompts: &[Occurrence<Step>],
-) -> Vec<SessionKey> {
-    let times: BTreeSet<Time> = prompts.iter().filter_map(|prompt| prompt.time).collect();
-    let has_untimed_prompt = prompts.iter().any(|prompt| prompt.time.is_none());
-    let named: BTreeSet<&String> = chosen.values().flat_map(|reading| &reading.forked_from).collect();
-    let was_open_at_a_prompt = |session: &Session| {
-        // The end is known already, so the start is read only if the end does not settle it.
-        let end = store.end(run, session).time.map(|end| end.plus(CLOCK_SLACK));
-        let Some(latest_prompt) = end.and_then(|end| times.range(..=end).next_back()) else {
-            return false;
-        };
-        store.started(run, session).is_some_and(|start| start.plus(-CLOCK_SLACK) <= *latest_prompt)
-    };
-    let mut others = store.everything();
-    others.retain(|key| !chosen.contains_key(key) && store[*key].agent.shares_events_between_sessions());
-    store.filter(run, &others, |session| {
-        has_untimed_prompt || named.contains(&session.id) || was_open_at_a_prompt(session)
-    })
+/// A row needs only counts, so this streams the events and builds no thread.
+fn read_thread(store: &Store, run: &Run, thread: ThreadKey) -> Tally {
+    let (mut facts, mut events) = (SessionFacts::default(), 0);
+    let mut work = Work::new(thread.session());
+    for file in store.files_of(thread) {
+        store.read(run, file, |event| {
+            events += 1;
+            facts.see(event);
+            work.see(event);
+            Next::EveryLine
+        });
+    }
+    Tally { facts: facts.settled(), events, prompts: work.into_prompts() }
 }

@@ -2,7 +2,7 @@
 
 use super::{ShowRequest, ShowResponse, respond};
 use crate::basics::error::Result;
-use crate::store::{Change, GrowingThread, Run, Store};
+use crate::store::{Change, GrowingThread, RootRequest, Run, Store};
 
 /// One request of `show`, asked again whenever its file changes. Only what was added is read.
 pub struct Follower {
@@ -28,6 +28,20 @@ impl Follower {
     /// Changes which part of the conversation later answers hold.
     pub fn set_extent(&mut self, extent: super::Extent) {
         self.request.extent = extent;
+    }
+
+    /// The store to poll from now on. It is a new one if the thread has gone on in a file that `store` lacks.
+    pub fn look_for_further_files(&mut self, store: Store, roots: &RootRequest) -> Store {
+        let old = self.request.place.file;
+        if store[old.session].agent.goes_on_in_further_files()
+            && let Ok(new) = Store::open(&Run::default(), roots)
+            && let Some(file) = new.file_at(store[old].path())
+            && new.files_of(new.thread_of(file)).len() > store.files_of(store.thread_of(old)).len()
+        {
+            self.request.place.file = file;
+            return new;
+        }
+        store
     }
 
     /// Reads what is new. The first call reads all of the file. `store` must be the one that the request is for.

@@ -45,15 +45,16 @@ impl LoggedBills {
                 reader.see(event);
                 Next::Wanted(&want)
             });
-            reader.found.bills.shrink_to_fit();
-            reader.found
+            reader.finish()
         })?;
         self.bills.reserve(scanned.iter().map(|scanned| scanned.value.bills.len()).sum());
-        for scanned in scanned {
-            self.bills.extend(scanned.value.bills);
-            self.totals.extend(scanned.value.totals);
-        }
+        scanned.into_iter().for_each(|scanned| self.append(scanned.value));
         Ok(())
+    }
+
+    pub fn append(&mut self, more: LoggedBills) {
+        self.bills.extend(more.bills);
+        self.totals.extend(more.totals);
     }
 }
 
@@ -66,7 +67,7 @@ impl Billed {
 }
 
 /// The bills of one file so far. Give it the file's events in order.
-struct BillReader {
+pub struct BillReader {
     session: SessionKey,
     found: LoggedBills,
     last_model: Arc<str>,
@@ -74,11 +75,16 @@ struct BillReader {
 }
 
 impl BillReader {
-    fn new(session: SessionKey) -> BillReader {
+    pub fn new(session: SessionKey) -> BillReader {
         BillReader { session, found: LoggedBills::default(), last_model: Arc::default(), last_branch: Arc::default() }
     }
 
-    fn see(&mut self, event: &dyn Event) {
+    pub fn finish(mut self) -> LoggedBills {
+        self.found.bills.shrink_to_fit();
+        self.found
+    }
+
+    pub fn see(&mut self, event: &dyn Event) {
         let Some((identity, bill)) = event.bill() else {
             return self.see_running_total(event);
         };

@@ -30,9 +30,21 @@ pub fn expenses(
     selection: &Selection,
     prices: &PriceList,
 ) -> Result<Vec<Expense>> {
-    run.rely_on(&[Concern::Tokens, Concern::Replies]);
     let mut logged = LoggedBills::default();
     logged.read(store, run, &Vec::from_iter(sessions.iter().copied()))?;
+    expenses_in(store, run, logged, sessions, selection, prices)
+}
+
+/// The same as [`expenses`], for a question that has `logged` the bills of `sessions` in a pass of its own.
+pub fn expenses_in(
+    store: &Store,
+    run: &Run,
+    mut logged: LoggedBills,
+    sessions: &SessionSet,
+    selection: &Selection,
+    prices: &PriceList,
+) -> Result<Vec<Expense>> {
+    run.rely_on(&[Concern::Tokens, Concern::Replies]);
     logged.read(store, run, &sharing_a_count(store, run, sessions, &logged.totals))?;
     let LoggedBills { mut bills, totals } = logged;
     let held = unlogged::held_calls(&bills, &totals);

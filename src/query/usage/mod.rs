@@ -10,7 +10,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Serialize, Serializer};
 
-pub use expenses::{Expense, expenses};
+pub use bills::{BillReader, LoggedBills};
+pub use expenses::{Expense, expenses, expenses_in};
 pub use prices::{Doubt, Estimate, PriceList};
 
 use super::{Reference, maskable};
