@@ -118,6 +118,9 @@ pub trait Client {
     /// The runs of the program, each by its arguments, that make it go on with the session `id` in `transcript`.
     fn runs_to_resume(&self, id: &str, transcript: &Path) -> Vec<Vec<String>>;
 
+    /// The arguments that start a new session on `prompt`, in which the program may read `folder` without asking.
+    fn arguments_to_start(&self, prompt: &str, folder: &Path) -> Vec<String>;
+
     /// What the path of a working directory says, if it lies in a worktree that the client made.
     fn worktree_at(&self, folder: &str) -> Option<Worktree>;
 

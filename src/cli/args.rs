@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use cclog::agent;
+use cclog::basics::spelling;
 use cclog::basics::time::{Clock, TimeRange};
 use cclog::query::Masking;
 use cclog::store::{AgentChoice, RootRequest, Run, Selection};
@@ -32,6 +33,14 @@ pub struct RootArgs {
     /// Whose logs to read [default: all] [env: CCLOG_AGENT]
     #[arg(long, value_name = "NAME", ignore_case = true, value_parser = PossibleValuesParser::new(agent_names()))]
     agent: Option<String>,
+}
+
+/// Takes `#12` and full-width digits too.
+pub fn pull_request_number(typed: &str) -> Result<u64, &'static str> {
+    spelling::usual(typed.trim())
+        .trim_start_matches('#')
+        .parse()
+        .map_err(|_| "give the pull request's number, such as 12")
 }
 
 /// What `--agent` takes.

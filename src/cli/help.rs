@@ -7,7 +7,7 @@ use clap::Command;
 /// Each heading with its commands. A test holds this to the commands that there are.
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Find a conversation", &["find", "search", "browse", "sessions"]),
-    ("Read it, and learn why", &["show", "why", "blame", "resume"]),
+    ("Read it, and learn why", &["show", "why", "blame", "brief", "resume"]),
     ("Report on the work", &["journal", "usage", "stats"]),
     ("Look after the logs", &["doctor", "archive", "locate", "types"]),
     ("Set up", &["skill", "completions", "man"]),

@@ -4,6 +4,7 @@
 // One module for each command.
 mod archive;
 mod blame;
+mod brief;
 mod browse;
 mod completions;
 mod doctor;
@@ -109,6 +110,8 @@ enum Commands {
     Search(WithRoots<search::Search>),
     /// Read a session or one turn, or export it
     Show(WithRoots<show::Show>),
+    /// Sum up a session or a branch for whoever takes over
+    Brief(WithRoots<brief::Brief>),
     /// Start the agent again on a session, in its folder
     Resume(WithRoots<resume::Resume>),
     /// Tell the reason behind a file, a line or a commit
@@ -170,6 +173,7 @@ impl Commands {
             Commands::Sessions(command) => command.chosen(),
             Commands::Search(command) => command.chosen(),
             Commands::Show(command) => command.chosen(),
+            Commands::Brief(command) => command.chosen(),
             Commands::Resume(command) => command.chosen(),
             Commands::Why(command) => command.chosen(),
             Commands::Find(command) => command.chosen(),

@@ -3,14 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use cclog::basics::spelling;
 use cclog::basics::text::counted;
 use cclog::query::attribution::FORMS;
 use cclog::query::why::{self, Question, Subject, WhyRequest, WhyResponse};
 use cclog::view;
 use clap::Args;
 
-use super::args::SelectionArgs;
+use super::args::{SelectionArgs, pull_request_number};
 use super::{App, Command, Status};
 
 #[derive(Args)]
@@ -41,14 +40,6 @@ pub struct Why {
     limit: Option<u32>,
     #[command(flatten)]
     selection: SelectionArgs,
-}
-
-/// Takes `#12` and full-width digits too.
-fn pull_request_number(typed: &str) -> Result<u64, &'static str> {
-    spelling::usual(typed.trim())
-        .trim_start_matches('#')
-        .parse()
-        .map_err(|_| "give the pull request's number, such as 12")
 }
 
 impl Command for Why {

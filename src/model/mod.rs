@@ -25,9 +25,9 @@ pub use identity::{CallId, EventId, FastMap, FastSet, Identity};
 pub use part::{InputKind, LateText, Part, PeerMessage, Plan, Role, Task};
 pub use position::Position;
 pub use queue::{InputQueue, QueueStep, QueuedInput};
-pub use shell::{MadeCommit, ShellRun};
+pub use shell::{Check, CheckKind, MadeCommit, ShellRun, has_a_check};
 pub use thread::{
-    Call, CallResult, CallTest, CallsKept, Changes, CommitsKept, EditedFile, Entry, InlineSubagent, Keep, Kind, Marker,
-    Speech, SpeechKind, Stance, SubagentStart, Thread, ThreadBuilder, Turn, leans_back,
+    Call, CallResult, CallTest, CallsKept, Changes, CommitsKept, Correction, EditedFile, Entry, InlineSubagent, Keep,
+    Kind, Marker, Speech, SpeechKind, Stance, SubagentStart, Thread, ThreadBuilder, Turn, leans_back,
 };
 pub use tool::{Answer, OpenCalls, Outcome, ToolCall, ToolResult};

@@ -19,6 +19,8 @@ pub enum Part<'e> {
     PeerMessage(PeerMessage),
     /// Text that the client added in the user's name.
     Context(String),
+    /// The client's own account of the conversation so far.
+    Summary(String),
     Reply(LateText<'e>),
     Thinking(LateText<'e>),
     Call(Box<dyn ToolCall + 'e>),
@@ -136,7 +138,9 @@ impl Part<'_> {
     /// prefilter for words depends on.
     pub fn text(&self, role: Role) -> Option<Cow<'_, str>> {
         match (self, role) {
-            (Part::Input(_, text), Role::Human) | (Part::Context(text), Role::Injected) => Some(text.into()),
+            (Part::Input(_, text), Role::Human) | (Part::Context(text) | Part::Summary(text), Role::Injected) => {
+                Some(text.into())
+            }
             (Part::Task(task), Role::Injected) => Some(Cow::from(&task.text)),
             (Part::Plan(plan), Role::Injected) => Some(Cow::from(&plan.text)),
             (Part::PeerMessage(message), Role::Injected) => Some(Cow::from(&message.text)),

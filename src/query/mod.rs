@@ -6,6 +6,7 @@
 pub mod archive;
 pub mod attribution;
 pub mod blame;
+pub mod brief;
 pub mod census;
 pub mod doctor;
 pub mod find;

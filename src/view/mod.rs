@@ -6,6 +6,7 @@
 // One module for each query.
 pub mod archive;
 pub mod blame;
+pub mod brief;
 pub mod doctor;
 pub mod find;
 pub mod journal;

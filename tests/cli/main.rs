@@ -3,6 +3,7 @@
 mod agreement;
 mod archive;
 mod blame;
+mod brief;
 mod browse;
 mod claude;
 mod codex;

@@ -135,3 +135,29 @@ fn a_client_that_is_not_installed_is_named() {
     let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
     run(sandbox.command(&["resume", "0101"]).env("PATH", &sandbox.dir)).expect(2).says("`claude` is not on PATH");
 }
+
+#[test]
+fn a_hand_over_puts_no_word_of_the_log_on_the_command_line_and_leaves_no_file() {
+    let sandbox = Sandbox::with(&[&crate::brief::afternoon(1)]);
+    let scratch = sandbox.dir.join("scratch & co");
+    std::fs::create_dir(&scratch).unwrap();
+    for agent in ["claude", "codex"] {
+        let mut command = with_stubs(&sandbox, &["resume", "last", "--with", agent]);
+        let stub = sandbox.dir.join("bin").join(agent);
+        write(
+            &stub.with_extension("cmd"),
+            "@echo %*\r\n@for /d %%d in (\"%TMP%\\cclog-*\") do @type \"%%d\\brief.md\"\r\n@exit /b 7\r\n",
+        );
+        write(
+            &stub,
+            "#!/bin/sh\necho \"$*\"\nPATH=/bin:/usr/bin\ncd \"$TMPDIR\"/cclog-* && ls -ld . && cat brief.md\nexit 7\n",
+        );
+        let output = run(command.env("TMPDIR", &scratch).env("TMP", &scratch)).expect(7);
+        let (arguments, brief) = output.out.split_once('\n').unwrap();
+        assert!(arguments.contains("brief.md") && !arguments.contains("kiwi"), "{arguments}");
+        assert_eq!(arguments.contains("--add-dir"), agent == "claude");
+        assert!(brief.contains("stored totals") && !brief.contains("hX7tq"), "{brief}");
+        assert!(cfg!(windows) || brief.starts_with("drwx------"));
+        assert_eq!(scratch.read_dir().unwrap().count(), 0);
+    }
+}

@@ -43,6 +43,11 @@ impl Client for Claude {
         vec![if id.starts_with('-') { vec![format!("--resume={id}")] } else { vec!["--resume".into(), id.into()] }]
     }
 
+    fn arguments_to_start(&self, prompt: &str, folder: &Path) -> Vec<String> {
+        // The flag takes every argument that follows it.
+        vec![prompt.into(), "--add-dir".into(), folder.to_string_lossy().into_owned()]
+    }
+
     fn worktree_at(&self, folder: &str) -> Option<Worktree> {
         static WORKTREES: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u)[/\\]\.claude[/\\]worktrees[/\\]"));
         Some(Worktree::OfFolder(folder[..WORKTREES.find(folder)?.start()].to_owned()))

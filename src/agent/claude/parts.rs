@@ -15,9 +15,10 @@ pub const THINKING_DISPLAY: &str = "thinkingDisplay";
 /// The subtype of `system` event that holds a command that the client ran by itself.
 const LOCAL_COMMAND: &str = "local_command";
 const COMPACT_BOUNDARY: &str = "compact_boundary";
+const AWAY_SUMMARY: &str = "away_summary";
 
 /// An event that is no message has parts only if it holds one of these names.
-pub const OTHER_SOURCES: [&str; 3] = [QUEUED_COMMAND, LOCAL_COMMAND, COMPACT_BOUNDARY];
+pub const OTHER_SOURCES: [&str; 4] = [AWAY_SUMMARY, QUEUED_COMMAND, LOCAL_COMMAND, COMPACT_BOUNDARY];
 
 pub fn of<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     match event.kind {
@@ -56,6 +57,7 @@ fn of_user_event<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
         UserEvent::SubagentTask => parts.push(Part::Task(Task { is_probe: text == "Warmup", text })),
         UserEvent::AcceptedPlan => parts.extend(wrapping::plan(&text, event.record.plan_feedback.words().as_deref())),
         UserEvent::PeerMessage => parts.push(wrapping::peer_message(text)),
+        UserEvent::ClientText if event.record.is_compact_summary.is_true() => parts.extend(wrapping::summary(&text)),
         UserEvent::ClientText => parts.push(Part::Context(text)),
     }
     if !matches!(class, UserEvent::AcceptedPlan | UserEvent::PeerMessage | UserEvent::ClientText) {
@@ -111,6 +113,9 @@ fn of_system_event(event: &ClaudeEvent) -> Option<Part<'static>> {
     let record = &event.record;
     match &*record.subtype.text()? {
         COMPACT_BOUNDARY => Some(Part::Compaction { is_automatic: record.compact_metadata.get("trigger").is("auto") }),
+        AWAY_SUMMARY => Some(Part::Summary(
+            record.content.texts().next()?.trim_end_matches(" (disable recaps in /config)").to_owned(),
+        )),
         LOCAL_COMMAND => {
             let text = MessageText::of(&record.content).text;
             if author::is_command(&text) { Some(wrapping::command(&text)) } else { None }

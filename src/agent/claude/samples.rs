@@ -71,6 +71,7 @@ fn spoken(text: &str) -> Vec<Value> {
         call("ExitPlanMode", json!({"plan": text})),
         call("Agent", json!({"prompt": text})),
         json!({"type": "attachment", "attachment": {"type": "queued_command", "commandMode": "prompt", "prompt": text}}),
+        json!({"type": "system", "subtype": "away_summary", "content": text}),
         json!({"type": "system", "subtype": "local_command", "content": format!("<command-name>{text}</command-name>")}),
     ]
 }

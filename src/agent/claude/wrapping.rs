@@ -56,6 +56,15 @@ fn planning_session(plan: &str) -> Option<&str> {
     path.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")
 }
 
+/// A compaction's summary, between what the client puts before and after it.
+pub fn summary(text: &str) -> Vec<Part<'static>> {
+    const OPENING: &str = "\nSummary:\n";
+    let (preamble, rest) = text.split_at(text.find(OPENING).map_or(0, |at| at + OPENING.len()));
+    let (summary, postscript) = rest.split_at(rest.rfind("\n\nIf you need specific details").unwrap_or(rest.len()));
+    let context = |words: &str| (!words.is_empty()).then(|| Part::Context(words.trim().to_owned()));
+    [context(preamble), Some(Part::Summary(summary.to_owned())), context(postscript)].into_iter().flatten().collect()
+}
+
 /// Another session's words. One event can hold several messages.
 pub fn peer_message(text: String) -> Part<'static> {
     let mut messages: Vec<&str> = PEER_TAGS.iter().flat_map(|tag| tagged_messages(&text, tag)).collect();

@@ -41,6 +41,11 @@ impl Client for Codex {
         if is_archived { vec![run("unarchive"), run("resume")] } else { vec![run("resume")] }
     }
 
+    /// Codex's sandbox lets it read any folder.
+    fn arguments_to_start(&self, prompt: &str, _folder: &Path) -> Vec<String> {
+        vec![prompt.into()]
+    }
+
     fn worktree_at(&self, folder: &str) -> Option<Worktree> {
         static WORKTREE: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"[/\\]\.codex[/\\]worktrees[/\\][^/\\]+[/\\][^/\\]+"));

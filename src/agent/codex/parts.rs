@@ -49,7 +49,9 @@ pub fn of<'e>(event: &'e CodexEvent) -> Vec<Part<'e>> {
             vec![Part::Call(Box::new(ScriptStep(event))), Part::Result(Box::new(ScriptStep(event)))]
         }
         RecordKind::TurnAborted if payload.reason.is("interrupted") => vec![Part::Interrupt],
-        RecordKind::Compacted => vec![Part::Compaction { is_automatic: false }],
+        RecordKind::Compacted => {
+            summary_in(payload).into_iter().chain([Part::Compaction { is_automatic: false }]).collect()
+        }
         _ => Vec::new(),
     }
 }
@@ -111,6 +113,13 @@ fn of_delivery(payload: &Payload) -> Part<'static> {
         }
         _ => Part::Context(text),
     }
+}
+
+/// The summary follows one line that introduces it. A compaction on the API's side leaves none that can be read.
+fn summary_in(compaction: &Payload) -> Option<Part<'static>> {
+    let message = compaction.message.words()?;
+    let introduced = message.split_once('\n').filter(|(first, _)| first.starts_with("Another language model"));
+    Some(Part::Summary(introduced.map_or(&*message, |(_, summary)| summary).to_owned()))
 }
 
 fn attached_images(payload: &Payload) -> usize {

@@ -1,7 +1,8 @@
 //! What a shell command did, as far as the command and its output tell. Nothing here ever runs one.
 //!
-//! `script` cuts a command into its steps. `commit` and `pull_request` each read one kind of effect from those.
+//! `script` cuts a command into its steps. `check`, `commit` and `pull_request` each read one kind of effect from those.
 
+mod check;
 mod commit;
 mod intent;
 mod output;
@@ -11,6 +12,7 @@ mod script;
 #[cfg(test)]
 mod tests;
 
+pub use check::{Check, CheckKind, has_a_check};
 pub use output::MadeCommit;
 pub use run::ShellRun;
 

@@ -261,6 +261,8 @@ impl<'t> ThreadBuilder<'t> {
                 unless_blank(SpeechKind::Thinking, words.get().into_owned())
             }
             Part::Context(words) if is_revealed => said(SpeechKind::Context, words),
+            Part::Summary(words) if self.mark_reply_as_summary(&words) => None,
+            Part::Summary(words) => unless_blank(SpeechKind::Summary, words),
             Part::Media(name) => Some(Kind::Marker(Marker::Media(name))),
             Part::Interrupt => Some(Kind::Marker(Marker::Interrupt)),
             Part::Compaction { is_automatic } => Some(Kind::Marker(Marker::Compaction { is_automatic })),
@@ -280,6 +282,17 @@ impl<'t> ThreadBuilder<'t> {
             }
         }
         Some(Speech { kind: SpeechKind::Answer, text, answers: answers.into() })
+    }
+
+    /// A client may log a summary as the model's reply first. It is false if the last entry is no such reply.
+    fn mark_reply_as_summary(&mut self, summary: &str) -> bool {
+        match self.drafts.last_mut().map(|draft| &mut draft.entry.kind) {
+            Some(Kind::Said(last)) if last.kind == SpeechKind::Reply && last.text.trim() == summary.trim() => {
+                last.kind = SpeechKind::Summary;
+                true
+            }
+            _ => false,
+        }
     }
 
     fn note_rewind(&mut self, prompt: &dyn Event) {

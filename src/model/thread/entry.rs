@@ -68,6 +68,8 @@ pub enum SpeechKind {
     PeerMessage,
     /// The client added it in the person's name.
     Context,
+    /// The client summed up the conversation so far, to compact it or for a person who was away.
+    Summary,
 }
 
 /// Something that happened, rather than was said.

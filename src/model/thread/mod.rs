@@ -4,6 +4,7 @@
 //! |---|---|
 //! | `entry`, `call` | What a thread is made of |
 //! | `turn`, `stance` | How its entries fall into turns, and what each turn asks for |
+//! | `correction` | Where the person pushed back |
 //! | `keep` | What a question needs of a thread |
 //! | `builder`, `pairing` | Events into entries |
 //! | `changes` | The files, commits and pull requests that came of some entries |
@@ -12,6 +13,7 @@ mod builder;
 mod call;
 mod changes;
 mod conversation;
+mod correction;
 mod entry;
 mod keep;
 mod pairing;
@@ -22,6 +24,7 @@ pub use builder::ThreadBuilder;
 pub use call::{Call, CallResult, SubagentStart};
 pub use changes::{Changes, EditedFile};
 pub use conversation::{InlineSubagent, Thread};
+pub use correction::Correction;
 pub use entry::{Entry, Kind, Marker, Speech, SpeechKind};
 pub use keep::{CallTest, CallsKept, CommitsKept, Keep};
 pub use stance::{Stance, leans_back};

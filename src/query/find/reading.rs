@@ -69,7 +69,11 @@ fn kind_of(speech: SpeechKind, is_subagents: bool) -> Option<PassageKind> {
         SpeechKind::Reply if !is_subagents => Some(PassageKind::Reply),
         SpeechKind::Reply | SpeechKind::PeerMessage => Some(PassageKind::Report),
         // The call that proposed a plan has its text, whether it was accepted or not.
-        SpeechKind::AcceptedPlan | SpeechKind::Thinking | SpeechKind::Task | SpeechKind::Context => None,
+        SpeechKind::AcceptedPlan
+        | SpeechKind::Thinking
+        | SpeechKind::Task
+        | SpeechKind::Context
+        | SpeechKind::Summary => None,
     }
 }
 

@@ -59,7 +59,7 @@ maskable!(MadeCommit { subject } except { hash });
 maskable!(EditedFile { path } except { edits });
 
 impl Header {
-    pub(super) fn new(store: &Store, key: ThreadKey, facts: &SessionFacts) -> Header {
+    pub(in crate::query) fn new(store: &Store, key: ThreadKey, facts: &SessionFacts) -> Header {
         let session = &store[key.session()];
         let relatives = Relatives {
             forked_from: facts.fork.as_ref().map(|fork| fork.parent.clone()).filter(|parent| *parent != session.id),

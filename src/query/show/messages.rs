@@ -7,7 +7,9 @@ use std::ops::Range;
 use super::message::{Content, MarkerLine, Message, ToolLine, Trouble, Words};
 use crate::basics::time::Clock;
 use crate::basics::{path, text};
-use crate::model::{self, Call, CallResult, Kind, Marker, Outcome, Plan, Position, Speech, SubagentStart, Thread};
+use crate::model::{
+    self, Call, CallResult, Kind, Marker, Outcome, Plan, Position, Speech, SpeechKind, SubagentStart, Thread,
+};
 use crate::query::Reference;
 use crate::store::{Store, ThreadKey};
 
@@ -34,6 +36,9 @@ impl MessageMaker<'_> {
     fn message(&self, index: usize) -> Option<Message> {
         let entry = &self.thread.entries[index];
         let content = match &entry.kind {
+            Kind::Said(speech) if speech.kind == SpeechKind::Summary && self.revealed != Some(entry.position) => {
+                return None;
+            }
             Kind::Said(speech) => Content::Words(words(speech)),
             Kind::Call(call) if self.is_shown_by_its_script(call, index) || self.is_shown_by_its_patch(call, index) => {
                 return None;

@@ -127,6 +127,7 @@ pub fn manner_of(message: &Message, header: &Header) -> Option<String> {
         SpeechKind::Task => "task for the subagent".into(),
         SpeechKind::AcceptedPlan | SpeechKind::HandedPlan => "the plan that you accepted".into(),
         SpeechKind::PeerMessage => "message from another agent".into(),
+        SpeechKind::Summary => "the client's summary".into(),
         SpeechKind::Context => "added by the client".into(),
     })
 }

@@ -225,7 +225,9 @@ impl Utterance {
                 SpeechKind::AcceptedPlan | SpeechKind::HandedPlan => (SaidBy::Plan, speech.text.clone()),
                 SpeechKind::Reply => (SaidBy::Assistant, speech.text.clone()),
                 SpeechKind::PeerMessage => (SaidBy::Subagent, speech.text.clone()),
-                SpeechKind::Thinking | SpeechKind::Task | SpeechKind::Context => return Vec::new(),
+                SpeechKind::Thinking | SpeechKind::Task | SpeechKind::Context | SpeechKind::Summary => {
+                    return Vec::new();
+                }
             },
             Kind::Call(call) if call.outcome() == Some(&Outcome::Done) => {
                 let report =
