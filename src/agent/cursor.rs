@@ -111,6 +111,15 @@ impl Report {
         }
     }
 
+    /// Adds the report of the next piece of the same file.
+    pub fn append(&mut self, next: Report) {
+        self.lines.append(&next.lines);
+        self.has_typed_record |= next.has_typed_record;
+        for (sighting, count) in next.drift {
+            *self.drift.entry(sighting).or_default() += count;
+        }
+    }
+
     fn see(&mut self, event: &dyn Event) {
         self.has_typed_record = self.has_typed_record || event.type_name() != UNTYPED;
         event.check(&mut |drift| {

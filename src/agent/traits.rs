@@ -75,6 +75,9 @@ pub trait Format {
     /// Whether an event can have the identity of one in another session, as in a fork's copy of its history.
     fn shares_events_between_sessions(&self) -> bool;
 
+    /// Whether a record means the same without the lines before it, so that a file can be read in pieces.
+    fn has_independent_records(&self) -> bool;
+
     /// Whether a further file of a thread goes on where the one before it stops, and is no other version of that.
     fn goes_on_in_further_files(&self) -> bool;
 

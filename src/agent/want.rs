@@ -37,6 +37,11 @@ pub enum ToolTraffic {
 
 /// How an agent tells ordinary tool traffic by a line's raw bytes. In doubt, the answer is false.
 pub(super) trait TrafficTest {
+    /// Whether `line` only repeats the conversation for the client's own ends, so that no want is for it.
+    fn is_bookkeeping(_line: &[u8]) -> bool {
+        false
+    }
+
     fn is_ordinary_result(line: &[u8]) -> bool;
 
     fn is_ordinary_call_or_result(line: &[u8]) -> bool;
@@ -78,11 +83,12 @@ impl Want {
 
     /// The prefilter that passes the lines with `needles`, except for the tool traffic that is not wanted.
     pub(super) fn prefilter_with<T: TrafficTest>(&self, needles: Needles) -> Prefilter {
-        let is_irrelevant = match self.tool_traffic {
-            ToolTraffic::All => |_: &[u8]| false,
-            ToolTraffic::Calls => T::is_ordinary_result,
-            ToolTraffic::Changes => T::changes_nothing,
-            ToolTraffic::None => T::is_ordinary_call_or_result,
+        let is_irrelevant: fn(&[u8]) -> bool = match self.tool_traffic {
+            ToolTraffic::All if self.topics.is_empty() => |_| false,
+            ToolTraffic::All => T::is_bookkeeping,
+            ToolTraffic::Calls => |line| T::is_bookkeeping(line) || T::is_ordinary_result(line),
+            ToolTraffic::Changes => |line| T::is_bookkeeping(line) || T::changes_nothing(line),
+            ToolTraffic::None => |line| T::is_bookkeeping(line) || T::is_ordinary_call_or_result(line),
         };
         Prefilter { sieve: needles.into_sieve(), is_irrelevant }
     }

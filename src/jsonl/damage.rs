@@ -22,6 +22,12 @@ impl DamagedLines {
         self.last = line;
     }
 
+    /// The same lines, with `lines_before` more in front of them.
+    pub(super) fn shifted(&self, lines_before: u64) -> DamagedLines {
+        let listed = self.listed.iter().map(|line| line + lines_before).collect();
+        DamagedLines { listed, count: self.count, last: self.last + lines_before }
+    }
+
     /// Adds what another read of the same file met. That read either went on from this one, or went over the same lines.
     pub(super) fn include(&mut self, other: &DamagedLines) {
         let goes_on = other.listed.first().is_some_and(|&first| first > self.last);

@@ -65,6 +65,18 @@ pub struct LineReport {
 }
 
 impl LineReport {
+    /// Adds the report of the next piece of the same file, whose lines were counted from that piece's start.
+    pub fn append(&mut self, next: &LineReport) {
+        self.damaged.include(&next.damaged.shifted(self.end.line_ends));
+        self.lossy.include(&next.lossy.shifted(self.end.line_ends));
+        self.oversized += next.oversized;
+        self.unfinished = next.unfinished;
+        self.first_damage = self.first_damage.or(next.first_damage);
+        self.skipped += next.skipped;
+        self.end.offset += next.end.offset;
+        self.end.line_ends += next.end.line_ends;
+    }
+
     /// Adds the damage that another read of the same file met, counting none of it twice.
     pub fn include(&mut self, other: &LineReport) {
         self.damaged.include(&other.damaged);

@@ -44,6 +44,7 @@ pub struct SessionFacts {
     pub project: Option<String>,
     former_projects: Vec<String>,
     has_seen_a_cwd: bool,
+    has_moved: bool,
     /// The last branch that it was on.
     pub branch: Option<String>,
     pub started: Option<Time>,
@@ -129,6 +130,7 @@ impl SessionFacts {
             return;
         }
         for label in event.labels() {
+            self.has_moved |= matches!(label, Label::MovedTo(_));
             match label {
                 Label::MovedTo(folder) if self.project.as_deref() != Some(&folder) => {
                     self.former_projects.extend(self.project.replace(folder.into_owned()));
@@ -138,6 +140,17 @@ impl SessionFacts {
                 _ => {}
             }
         }
+    }
+
+    /// Takes in what [`SessionFacts::see_place_and_time`] made of the next piece of the same transcript.
+    pub fn append_place_and_time(&mut self, next: SessionFacts) {
+        if next.project != self.project && (next.has_moved || self.project.is_none()) {
+            self.former_projects.extend(std::mem::replace(&mut self.project, next.project));
+        }
+        self.workplace.worktree_of = next.workplace.worktree_of.or(self.workplace.worktree_of.take());
+        self.workplace.remote = next.workplace.remote.or(self.workplace.remote.take());
+        self.has_conversation |= next.has_conversation;
+        (self.started, self.ended) = (self.started.or(next.started), next.ended.or(self.ended));
     }
 
     pub fn title(&self) -> Option<String> {

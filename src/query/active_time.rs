@@ -34,6 +34,11 @@ impl FileTimes {
         FileTimes { session, times: Vec::new(), landmarks: Vec::new() }
     }
 
+    pub fn append(&mut self, next: FileTimes) {
+        self.times.extend(next.times);
+        self.landmarks.extend(next.landmarks);
+    }
+
     pub fn see(&mut self, event: &dyn Event) {
         let Some(time) = event.time().filter(|_| event.is_message()) else {
             return;

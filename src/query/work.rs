@@ -18,7 +18,7 @@ pub enum Step {
 /// The steps of one file so far. Give it the file's events in order.
 pub struct Work {
     session: SessionKey,
-    steps: Vec<Occurrence<Step>>,
+    pub steps: Vec<Occurrence<Step>>,
     last_reply: Option<u64>,
 }
 
@@ -53,15 +53,11 @@ impl Work {
         }
     }
 
-    pub fn into_steps(mut self) -> Vec<Occurrence<Step>> {
-        self.steps.shrink_to_fit();
-        self.steps
-    }
-
     /// Only the prompts among the steps.
     pub fn into_prompts(mut self) -> Vec<Occurrence<Step>> {
         self.steps.retain(|step| step.item == Step::Prompt);
-        self.into_steps()
+        self.steps.shrink_to_fit();
+        self.steps
     }
 
     fn add(&mut self, event: &dyn Event, identity: Identity, step: Step) {

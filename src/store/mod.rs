@@ -10,6 +10,7 @@ mod growth;
 mod heading;
 mod inventory;
 mod links;
+mod pieces;
 mod read;
 mod reference;
 pub mod repository;

@@ -121,7 +121,7 @@ fn open_text<'r>(run: &'r Run, path: &Path, offset: u64) -> io::Result<Box<dyn R
 }
 
 /// Whether an offset in the file's text is the same offset in the file.
-fn is_plain_utf8(file: &mut File) -> io::Result<bool> {
+pub(super) fn is_plain_utf8(file: &mut File) -> io::Result<bool> {
     let has_byte_order_mark = encoding_rs::Encoding::for_bom(BufReader::with_capacity(3, &*file).fill_buf()?).is_some();
     file.rewind()?;
     Ok(!has_byte_order_mark)

@@ -1,17 +1,19 @@
 //! When a session started and ended, from the two ends of its transcript.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
+use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::LazyLock;
 
 use super::{LogFile, Run, Session, Store};
 use crate::agent::{CopiedHistory, Next, Topic, Want};
 use crate::basics::compressed::is_compressed;
 use crate::basics::time::Time;
+use crate::jsonl::LINE_LIMIT_MIB;
 use crate::model::Event;
 
-/// How many bytes at the end of a file are tried first. Each further try takes four times as many.
+/// How many bytes at the end of a file are tried first. Each further try takes the stretch before, twice as long.
 const FIRST_TAIL: u64 = 8 << 10;
+const LONGEST_STRETCH: u64 = 1 << 20;
 
 static MESSAGES: LazyLock<Want> = LazyLock::new(|| Want::topics(&[Topic::Messages]));
 
@@ -56,28 +58,47 @@ impl Store {
     }
 
     fn end_of(&self, run: &Run, file: &LogFile) -> End {
-        let mut tail = FIRST_TAIL;
         // Only a read from the start can tell copied history from the thread's own.
-        while tail < file.disk.bytes && !is_compressed(file.path()) && file.copied == CopiedHistory::None {
-            if let Ok(Some(end)) = self.end_in_tail(file, tail) {
-                return end;
-            }
-            tail *= 4;
+        if !is_compressed(file.path())
+            && file.copied == CopiedHistory::None
+            && let Ok(Some(end)) = self.end_in_tail(file)
+        {
+            return end;
         }
         let mut end = End::default();
         self.read(run, file, |event| end.see(event));
         end
     }
 
-    /// It is `None` unless the last `tail` bytes settle it. Anything amiss there is left to a read from
-    /// the start, which knows the encoding and the line numbers.
-    fn end_in_tail(&self, file: &LogFile, tail: u64) -> io::Result<Option<End>> {
-        let mut source = BufReader::new(File::open(file.path())?);
-        source.seek(SeekFrom::Start(file.disk.bytes - tail))?;
-        source.skip_until(b'\n')?;
-        let mut end = End::default();
-        let report = self.cursor(file).read(source, &mut |event| end.see(event))?;
-        Ok(if report.is_clean() && end.time.is_some() { Some(end) } else { None })
+    /// Reads backwards, each byte once, since a log can end in much bookkeeping. It is `None` unless that settles it.
+    /// Anything amiss is left to a read from the start, which knows the encoding and the line numbers.
+    fn end_in_tail(&self, file: &LogFile) -> io::Result<Option<End>> {
+        let (mut unread, mut length) = (file.disk.bytes, FIRST_TAIL);
+        if unread <= length {
+            return Ok(None);
+        }
+        let mut source = File::open(file.path())?;
+        // The end of a line whose start has not been read yet.
+        let mut cut_line = Vec::new();
+        while unread > 0 && cut_line.len() < LINE_LIMIT_MIB << 20 {
+            length = length.min(unread);
+            unread -= length;
+            source.seek(SeekFrom::Start(unread))?;
+            let mut stretch = Vec::with_capacity(length as usize + cut_line.len());
+            (&source).take(length).read_to_end(&mut stretch)?;
+            stretch.append(&mut cut_line);
+            let after_a_line_end = memchr::memchr(b'\n', &stretch).map_or(stretch.len(), |newline| newline + 1);
+            let first_line = if unread == 0 { 0 } else { after_a_line_end };
+
+            let mut end = End::default();
+            let report = self.cursor(file).read(&stretch[first_line..], &mut |event| end.see(event))?;
+            if !report.is_clean() || end.has_conversation {
+                return Ok(Some(end).filter(|end| report.is_clean() && end.time.is_some()));
+            }
+            stretch.truncate(first_line);
+            (cut_line, length) = (stretch, (2 * length).min(LONGEST_STRETCH));
+        }
+        Ok(None)
     }
 }
 

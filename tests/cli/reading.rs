@@ -154,3 +154,25 @@ fn a_failed_write_is_failure() {
     let sandbox = Sandbox::with(&[&log()]);
     run(sandbox.command(&["stats"]).stdout(File::create("/dev/full").unwrap())).expect(2).says("could not write");
 }
+
+#[test]
+fn a_file_that_is_read_in_pieces_counts_as_a_whole() {
+    let filler = format!(
+        "{}\n",
+        json!({"type": "api-request-blob", "message": {"role": "user", "content": "x".repeat(1 << 20)}})
+    );
+    let log = Log::new(1).chat().chat().state(json!({"type": "relocated", "relocatedCwd": "/demo/orchard"}));
+    let mut lines: Vec<String> = log.text().lines().map(|line| format!("{line}\n{filler}{filler}")).collect();
+    lines.insert(8, "damaged\n".into());
+    let sandbox = Sandbox::new();
+    write(&log.path(&sandbox.root), lines.concat());
+
+    let counted = sandbox.run(&["stats", "--json"]).expect(0).says("first at line 25");
+    let stats = counted.json();
+    assert_eq!(pick(&stats, &["events", "damaged", "prompts", "replies", "active_seconds"]), json!([27, 1, 4, 4, 7]));
+    assert_eq!(column(&stats["projects"], "path"), json!(["/demo/orchard"]));
+    assert_eq!(
+        sandbox.json(&["sessions", "--since", "2026-07-04T07:00:07Z"])["sessions"][0]["ended"],
+        "2026-07-04T07:00:07.000Z"
+    );
+}

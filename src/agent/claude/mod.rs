@@ -115,6 +115,10 @@ impl Format for Claude {
         true
     }
 
+    fn has_independent_records(&self) -> bool {
+        true
+    }
+
     fn goes_on_in_further_files(&self) -> bool {
         false
     }

@@ -47,6 +47,15 @@ enum Traffic {
 }
 
 impl TrafficTest for Traffic {
+    /// The log of a request names every role and tool, and so passes every sieve.
+    fn is_bookkeeping(line: &[u8]) -> bool {
+        static GLUED_RECORD: LazyLock<Regex> = LazyLock::new(|| {
+            let names = [&["uuid", QUEUE_OPERATION, COST_STATE][..], &LABEL_TYPES].concat();
+            byte_pattern(&format!(r#""(?:{})"|{ESCAPED_ASCII}"#, names.join("|")))
+        });
+        line.starts_with(br#"{"type":"api-request"#) && !GLUED_RECORD.is_match(line)
+    }
+
     fn is_ordinary_result(line: &[u8]) -> bool {
         ordinary_traffic(line) == Some(Traffic::Result)
     }

@@ -59,6 +59,10 @@ impl Format for Codex {
         false
     }
 
+    fn has_independent_records(&self) -> bool {
+        false
+    }
+
     /// Codex starts one whenever the person edits an earlier prompt.
     fn goes_on_in_further_files(&self) -> bool {
         true

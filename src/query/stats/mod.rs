@@ -9,7 +9,6 @@ pub use response::{RepositoryShare, RootShare, SessionSizes, Share, StatsRespons
 use super::active_time::{ActiveTime, FileTimes, Timelines};
 use super::census::Census;
 use super::work::{Step, Work};
-use crate::agent::Next;
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
 use crate::basics::time::{Clock, TimeRange};
@@ -23,11 +22,11 @@ pub struct StatsRequest {
     pub clock: Clock,
 }
 
-/// What a read of one file gives.
+/// What a read of one file gives, or of a piece of one.
 struct FileFigures {
     census: Census,
     facts: SessionFacts,
-    steps: Vec<Occurrence<Step>>,
+    work: Work,
     times: FileTimes,
 }
 
@@ -56,9 +55,9 @@ pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsRe
 
     let mut totals = Totals::new(store, repositories(&scanned));
     let mut times = Vec::with_capacity(scanned.len());
-    let mut steps = Vec::with_capacity(scanned.iter().map(|scanned| scanned.value.steps.len()).sum());
+    let mut steps = Vec::with_capacity(scanned.iter().map(|scanned| scanned.value.work.steps.len()).sum());
     for Scanned { file, value } in scanned {
-        steps.extend(value.steps);
+        steps.extend(value.work.steps);
         times.push(value.times);
         if let Some(project) = value.facts.project {
             totals.project_of_session.entry(file.key.session).or_insert(project);
@@ -77,19 +76,33 @@ pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsRe
 }
 
 fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileFigures {
-    let mut census = Census::default();
-    let mut facts = SessionFacts::default();
-    let mut work = Work::new(file.key.session);
-    let mut times = FileTimes::new(file.key.session);
-    let report = store.read(run, file, |event| {
-        census.see(event);
-        facts.see_place_and_time(event);
-        times.see(event);
-        work.see(event);
-        Next::EveryLine
+    let session = file.key.session;
+    let start = || FileFigures {
+        census: Census::default(),
+        facts: SessionFacts::default(),
+        work: Work::new(session),
+        times: FileTimes::new(session),
+    };
+    let (pieces, report) = store.fold_in_pieces(run, file, start, |figures, event| {
+        figures.census.see(event);
+        figures.facts.see_place_and_time(event);
+        figures.times.see(event);
+        figures.work.see(event);
     });
-    census.finish(store[file.key.session].agent, &report, file.disk.bytes);
-    FileFigures { census, facts, steps: work.into_steps(), times }
+    let mut whole = pieces.into_iter().reduce(FileFigures::followed_by).unwrap_or_else(start);
+    whole.census.finish(store[session].agent, &report, file.disk.bytes);
+    whole.work.steps.shrink_to_fit();
+    whole
+}
+
+impl FileFigures {
+    fn followed_by(mut self, next: FileFigures) -> FileFigures {
+        self.census.add(next.census);
+        self.facts.append_place_and_time(next.facts);
+        self.work.steps.extend(next.work.steps);
+        self.times.append(next.times);
+        self
+    }
 }
 
 /// The repository of each session, by the first of its files that names a folder.
