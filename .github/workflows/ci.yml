@@ -37,20 +37,14 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: cargo test --locked
-      - name: Package the binary
+      - name: Build the archive and the wheel
         if: github.ref_type == 'tag'
-        run: |
-          name="cclog-$GITHUB_REF_NAME-$(rustc --print host-tuple)"
-          cargo install --locked --path . --root "$name" --no-track
-          cp README.md LICENSE "$name"
-          "$name/bin/cclog" man > "$name/cclog.1"
-          mkdir dist
-          if [ "$RUNNER_OS" = Windows ]; then 7z a "dist/$name.zip" "$name"; else tar czf "dist/$name.tar.gz" "$name"; fi
+        run: bash .ci/release
       - uses: actions/upload-artifact@v6
         if: github.ref_type == 'tag'
         with:
           name: ${{ matrix.os }}
-          path: dist/*
+          path: target/dist/*
 
   release:
     if: github.ref_type == 'tag'
