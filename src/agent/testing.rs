@@ -55,7 +55,8 @@ static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
         promise("shell calls", &[Topic::ShellCalls], ToolTraffic::All, holds_a_shell_call),
         promise("speech", &speech, ToolTraffic::None, holds_speech),
         promise("speech and calls", &speech, ToolTraffic::Calls, |event| {
-            holds_speech(event) || holds_an_edit(event) || holds_a_shell_call(event)
+            let is_only_thinking = matches!(event.parts().as_slice(), [Part::Thinking(_)]);
+            (holds_speech(event) && !is_only_thinking) || holds_an_edit(event) || holds_a_shell_call(event)
         }),
         promise("speech and changes", &speech, ToolTraffic::Changes, |event| {
             let is_only_thinking = matches!(event.parts().as_slice(), [Part::Thinking(_)]);

@@ -28,9 +28,10 @@ pub enum Topic {
 pub enum ToolTraffic {
     #[default]
     All,
-    /// Calls, and of the results only those that record edits of their own.
+    /// The calls that edit a file or run a command, and the results that record edits of their own.
+    /// The assistant's thinking is left out too.
     Calls,
-    /// Of those calls, only the ones that edit a file, run git or open a pull request. The assistant's thinking is left out too.
+    /// Of those calls, only the ones that edit a file, run git or open a pull request.
     Changes,
     None,
 }
@@ -46,7 +47,12 @@ pub(super) trait TrafficTest {
 
     fn is_ordinary_call_or_result(line: &[u8]) -> bool;
 
-    /// Whether `line` is an ordinary result, an ordinary call that is none of those, or only thinking.
+    /// Whether `line` is an ordinary result, an ordinary call that neither edits nor runs a command, or only thinking.
+    fn neither_edits_nor_runs(line: &[u8]) -> bool {
+        Self::is_ordinary_result(line)
+    }
+
+    /// Whether `line` is an ordinary result, an ordinary call that neither edits nor publishes, or only thinking.
     fn changes_nothing(line: &[u8]) -> bool {
         Self::is_ordinary_result(line)
     }
@@ -86,7 +92,7 @@ impl Want {
         let is_irrelevant: fn(&[u8]) -> bool = match self.tool_traffic {
             ToolTraffic::All if self.topics.is_empty() => |_| false,
             ToolTraffic::All => T::is_bookkeeping,
-            ToolTraffic::Calls => |line| T::is_bookkeeping(line) || T::is_ordinary_result(line),
+            ToolTraffic::Calls => |line| T::is_bookkeeping(line) || T::neither_edits_nor_runs(line),
             ToolTraffic::Changes => |line| T::is_bookkeeping(line) || T::changes_nothing(line),
             ToolTraffic::None => |line| T::is_bookkeeping(line) || T::is_ordinary_call_or_result(line),
         };

@@ -30,10 +30,18 @@ pub fn is_unsafe(c: char) -> bool {
     (c.is_control() && c != '\n' && c != '\t') || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// The same as `text.contains(is_unsafe)`, but it decodes only those characters that start as an unsafe one does.
+fn has_unsafe(text: &str) -> bool {
+    let is_control = |byte: u8| byte.is_ascii_control() & (byte != b'\n') & (byte != b'\t');
+    // A fold has no early exit, so the compiler tests many bytes at once.
+    text.bytes().fold(false, |found, byte| found | is_control(byte))
+        || memchr::memchr2_iter(0xc2, 0xe2, text.as_bytes()).any(|at| text[at..].starts_with(is_unsafe))
+}
+
 /// Drops terminal escape sequences and control characters, except newline and tab.
 pub fn clean(text: &str) -> Cow<'_, str> {
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
-    if !text.contains(is_unsafe) {
+    if !has_unsafe(text) {
         return Cow::Borrowed(text);
     }
     let plain = ESCAPE.replace_all(text, "").replace("\r\n", "\n").replace('\r', "\n");
@@ -122,6 +130,13 @@ mod tests {
     fn cleaning_keeps_only_what_a_terminal_shows() {
         assert_eq!(clean("\x1b[31mred\x1b[0m\r\n\tok\x07\u{9b}\u{202e}!"), "red\n\tok!");
         assert_eq!(clean("\x1b]0;title\x07"), "]0;title");
+    }
+
+    #[test]
+    fn the_quick_test_finds_every_unsafe_character() {
+        for c in '\0'..='\u{ffff}' {
+            assert_eq!(has_unsafe(c.encode_utf8(&mut [0; 4])), is_unsafe(c), "{c:?}");
+        }
     }
 
     #[test]

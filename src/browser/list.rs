@@ -147,8 +147,8 @@ impl ListScreen {
         painter.input(frame, field, "> ", &self.words);
         painter.rule(frame, panes.rule);
         let Some(page) = &self.page else { return };
-        if let Some(corrections) = view::find::corrections(&page.response) {
-            painter.line(frame, panes.rule, &Line::new(Style::DIM, "─ ").with(Style::ID, format!("{corrections} ")));
+        if let Some(remarks) = remarks(page) {
+            painter.line(frame, panes.rule, &remarks);
         }
         if page.response.sessions.is_empty() {
             let screen = painter.screen(panes.whole.width);
@@ -194,13 +194,27 @@ impl ListScreen {
     }
 }
 
+/// What is to be said of the ranking as a whole, to stand in the rule above it.
+fn remarks(page: &ListPage) -> Option<Line> {
+    let is_poor = !page.response.is_close && !page.response.sessions.is_empty() && page.loading.is_none();
+    let corrections = view::find::corrections(&page.response);
+    if !is_poor && corrections.is_none() {
+        return None;
+    }
+    let mut line = Line::new(Style::DIM, "─ ");
+    if is_poor {
+        line = line.with(Style::WARNING, format!("{} ", view::find::NO_CLOSE_MATCH));
+    }
+    Some(line.with(Style::ID, corrections.map(|sentence| sentence + " ").unwrap_or_default()))
+}
+
 fn why_empty(page: &ListPage) -> &'static str {
     if page.loading.is_some() {
         ""
     } else if page.project.is_some() {
         "No session of this project has any of these words. Tab looks in all projects."
     } else if page.has_words {
-        "No session has any of these words. `cclog search --role all` also looks in tool output."
+        "No session has any of these words. `cclog search --role all` also looks in files and reasoning."
     } else {
         "There is no session to list. New ones appear here by themselves."
     }

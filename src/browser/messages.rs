@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cclog::query::Masked;
-use cclog::query::find::{Catalogue, FindResponse, Highlighter};
+use cclog::query::find::{Catalogue, FindResponse};
+use cclog::query::ranking::Highlighter;
 use cclog::query::show::ShowResponse;
 use cclog::store::{Notice, Place, Store};
 

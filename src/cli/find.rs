@@ -13,6 +13,7 @@ use super::{App, Command, Status};
 Examples:
   cclog find login loop after paying    Some words may be wrong or missing
   cclog find 消費税の端数を直したやつ
+  cclog find unknown flag format        An error or a command that you saw
   cclog find '#201'                     The sessions behind a pull request
   cclog find flaky test --since 2w --project . -n 3")]
 pub struct Find {
@@ -42,7 +43,8 @@ impl Command for Find {
         }
         let which = if request.selection.is_everything() { "" } else { "selected " };
         app.terminal.note(&format!("no {which}session has any of these words"));
-        app.terminal.hint("`cclog search --role all` also looks in tool calls, their output and reasoning");
+        app.terminal
+            .hint("`cclog search --role all` also looks in the files that were read or written, and in reasoning");
         Ok(Status::NothingFound)
     }
 }

@@ -3,8 +3,9 @@
 use super::event::{Event, Label, Rewind};
 use super::identity::{EventId, FastSet};
 use super::part::{Part, Plan};
-use crate::basics::text;
+use super::stance::stance_of;
 use crate::basics::time::Time;
+use crate::basics::{spelling, text, words};
 
 /// A first prompt can be a pasted book. As a title it is cut to this many characters.
 const LONGEST_TITLE: usize = 1000;
@@ -83,6 +84,8 @@ struct TitleCandidates {
     summaries: Vec<(String, EventId)>,
     event_ids: Vec<EventId>,
     opening_plan: Option<String>,
+    /// The first prompt or goal that asks for something.
+    first_request: Option<String>,
     first_prompt: Option<String>,
     first_task: Option<String>,
     first_command: Option<String>,
@@ -181,7 +184,7 @@ impl SessionFacts {
 
     /// Whether only a label can change the heading from here on.
     pub fn has_seen_the_opening(&self) -> bool {
-        self.has_seen_a_cwd && self.titles.first_prompt.is_some()
+        self.has_seen_a_cwd && self.titles.first_request.is_some()
     }
 
     /// Whether the title depends on which events the session has, so that none may have been skipped.
@@ -208,7 +211,7 @@ impl TitleCandidates {
         if self.generated.is_none() {
             self.event_ids.extend(event.id());
         }
-        if self.first_prompt.is_none() {
+        if self.first_request.is_none() {
             event.parts().iter().for_each(|part| self.see_opening(part));
         }
     }
@@ -216,9 +219,10 @@ impl TitleCandidates {
     fn see_opening(&mut self, part: &Part) {
         let (candidate, words) = match part {
             Part::Input(kind, words) if kind.is_command() => match goal_in(words) {
-                Some(goal) => (&mut self.first_prompt, goal),
+                Some(goal) => (&mut self.first_request, goal),
                 None => (&mut self.first_command, words.as_str()),
             },
+            Part::Input(_, words) if asks_for_something(words) => (&mut self.first_request, words.as_str()),
             Part::Input(_, words) => (&mut self.first_prompt, words.as_str()),
             Part::Plan(plan) => (&mut self.opening_plan, Plan::title_of(&plan.text)),
             Part::PeerMessage(message) => (&mut self.first_task, Plan::title_of(&message.body)),
@@ -231,7 +235,8 @@ impl TitleCandidates {
 
     fn best(&self) -> Option<String> {
         let labelled = self.custom.clone().or_else(|| self.generated.clone()).or_else(|| self.own_summary());
-        let openings = [&self.opening_plan, &self.first_prompt, &self.first_task, &self.first_command];
+        let openings =
+            [&self.opening_plan, &self.first_request, &self.first_prompt, &self.first_task, &self.first_command];
         labelled.or_else(|| openings.into_iter().flatten().next().cloned())
     }
 
@@ -243,6 +248,18 @@ impl TitleCandidates {
         let (summary, _) = self.summaries.iter().rfind(|(_, last_event)| own_events.contains(last_event))?;
         as_title(summary)
     }
+}
+
+/// Whether a prompt is more than a greeting, a yes or a no.
+fn asks_for_something(prompt: &str) -> bool {
+    const GREETINGS: &str = "hi hello hey hiya yo there claude codex good morning afternoon evening test ping \
+        こんにちは こんばんは おはよう おはようございます やあ もしもし テスト";
+    const LONGEST_GREETING: usize = 60;
+    let is_a_greeting = || {
+        let prompt = spelling::usual(prompt).to_lowercase();
+        words::split(&prompt).iter().all(|word| GREETINGS.split(' ').any(|greeting| greeting == word.text))
+    };
+    (prompt.len() > LONGEST_GREETING || !is_a_greeting()) && stance_of(prompt).is_request()
 }
 
 /// What a `/goal` command asks for. With one word, such as `clear`, it only manages the goal.

@@ -13,6 +13,7 @@ mod part;
 mod position;
 mod queue;
 mod shell;
+mod stance;
 mod thread;
 mod tool;
 
@@ -26,8 +27,9 @@ pub use part::{InputKind, LateText, Part, PeerMessage, Plan, Role, Task};
 pub use position::Position;
 pub use queue::{InputQueue, QueueStep, QueuedInput};
 pub use shell::{Check, CheckKind, MadeCommit, ShellRun, has_a_check};
+pub use stance::{Stance, leans_back};
 pub use thread::{
     Call, CallResult, CallTest, CallsKept, Changes, CommitsKept, Correction, EditedFile, Entry, InlineSubagent, Keep,
-    Kind, Marker, Speech, SpeechKind, Stance, SubagentStart, Thread, ThreadBuilder, Turn, leans_back,
+    Kind, Marker, Speech, SpeechKind, SubagentStart, Thread, ThreadBuilder, Turn,
 };
 pub use tool::{Answer, OpenCalls, Outcome, ToolCall, ToolResult};

@@ -12,6 +12,7 @@ pub mod doctor;
 pub mod find;
 pub mod journal;
 pub mod locate;
+pub mod ranking;
 pub mod resume;
 pub mod search;
 pub mod sessions;

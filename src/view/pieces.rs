@@ -10,7 +10,7 @@ use crate::basics::text;
 use crate::basics::time::Time;
 
 /// A title is cut to this many columns even in a pipe, since a first prompt can be very long.
-const LONGEST_TITLE: usize = 200;
+pub const LONGEST_TITLE: usize = 200;
 /// A snippet keeps this many columns before its first match, where room is short.
 const SNIPPET_LEAD: usize = 16;
 

@@ -141,7 +141,7 @@ impl Layout {
     }
 
     fn caption(&self, row: &SessionRow, screen: &Screen) -> String {
-        let title = self.tags.of(row.agent, row.prompts_only) + or_dash(&row.title);
+        let title = self.tags.of(row.agent, row.prompts_only) + &text::head(or_dash(&row.title), pieces::LONGEST_TITLE);
         match &row.branch {
             Some(branch) if !self.has_branch_column => {
                 let branch = format!("  [{}]", text::head(branch, screen.room(0) / 4));

@@ -1,4 +1,4 @@
-//! `cclog find`. How words are matched and weighed is tested beside the ranker.
+//! `cclog find`. How words are matched and weighed is tested in `query/ranking`.
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
@@ -68,7 +68,7 @@ fn it_looks_at_all_that_a_person_may_remember() {
 }
 
 #[test]
-fn tool_output_reasoning_and_failed_edits_are_left_out() {
+fn files_reasoning_and_failed_edits_are_left_out() {
     let log = Log::new(1)
         .chat()
         .tool("Read", json!({"file_path": "/demo/shop/a.txt"}), "walnuts")
@@ -142,6 +142,65 @@ fn redaction_and_cleaning_reach_titles_and_snippets() {
     for flags in [&["--redact"][..], &["--redact", "--json"]] {
         let masked = sandbox.text(&[&["find", "quince"], flags].concat());
         assert!(masked.contains("quince") && !masked.contains("hanako"), "{masked}");
+    }
+}
+
+#[test]
+fn a_command_and_what_it_printed_are_found_by_the_line() {
+    let filler = "uploading a file\n".repeat(500);
+    let output = format!("{filler}x509: certificate signed by unknown authority\nbye");
+    let log = Log::new(1).user("deploy it").tool("Bash", json!({"command": "./deploy.sh --canary"}), &output);
+    let sandbox = Sandbox::with(&[&log, &Log::new(2).user("which authority is it?")]);
+    let best = |words: &str| pick(&found(&sandbox, &[words])[0], &["kind", "ref", "snippet"]);
+    assert_eq!(
+        best("certificate unknown authority"),
+        json!(["output", "0101aaaa:3", "x509: certificate signed by unknown authority"])
+    );
+    assert_eq!(best("canary"), json!(["command", "0101aaaa:2", "./deploy.sh --canary"]));
+}
+
+#[test]
+fn a_session_that_asks_cclog_does_not_find_itself() {
+    let asking = Log::new(2).user("look it up").tool("Bash", json!({"command": "cclog find pears"}), "count the pears");
+    assert_eq!(ids(&Sandbox::with(&[&Log::new(1).chat(), &asking]), &["pears"]), json!([id(1)]));
+}
+
+#[test]
+fn a_secret_in_output_is_masked() {
+    let log = Log::new(1).user("go").tool("Bash", json!({"command": "env"}), "QUINCE_PASSWORD=k7Rw2xQv9LmZ");
+    let masked = Sandbox::with(&[&log]).text(&["find", "quince", "--redact"]);
+    assert!(masked.contains("QUINCE_PASSWORD") && !masked.contains("k7Rw2xQv9LmZ"), "{masked}");
+}
+
+#[test]
+fn a_poor_match_opens_by_saying_so() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat()]);
+    let text = sandbox.text(&["find", "refund", "charged", "for", "pears"]);
+    assert!(text.starts_with("No close match.") && text.contains("--since"), "{text}");
+    let is_close = |words: &str| sandbox.json(&["find", words])["is_close"].clone();
+    assert_eq!([is_close("refund charged for pears"), is_close("count pears")], [false, true]);
+}
+
+#[test]
+fn an_id_finds_its_session_before_those_that_mention_it() {
+    let sandbox = Sandbox::with(&[&Log::new(1).chat(), &Log::new(2).user(format!("go on from {}", id(1)))]);
+    for typed in [id(1), "0101AAAA".into(), "0101aaaa:2".into(), format!("{}.jsonl", id(1))] {
+        assert_eq!(pick(&found(&sandbox, &[&typed])[0], &["id", "missing"]), json!([id(1), []]), "{typed}");
+    }
+}
+
+#[test]
+fn a_greeting_gives_way_to_the_first_request_as_the_title() {
+    let title = |log: Log| Sandbox::with(&[&log]).json(&["sessions"])["sessions"][0]["title"].clone();
+    assert_eq!(title(Log::new(1).user("Hi!").reply("Hello.").user("OK").user("端数を直して")), "端数を直して");
+    assert_eq!(title(Log::new(1).user("こんにちは").reply("こんにちは。").user("ok")), "こんにちは");
+}
+
+#[test]
+fn a_piped_list_cuts_a_long_title() {
+    let sandbox = Sandbox::with(&[&Log::new(1).user("count the pears ".repeat(60))]);
+    for command in [&["sessions"][..], &["find", "pears"]] {
+        assert!(sandbox.text(command).lines().all(|line| line.width() < 320), "{command:?}");
     }
 }
 

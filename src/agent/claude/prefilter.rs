@@ -64,14 +64,26 @@ impl TrafficTest for Traffic {
         matches!(ordinary_traffic(line), Some(Traffic::Call | Traffic::Result))
     }
 
+    fn neither_edits_nor_runs(line: &[u8]) -> bool {
+        is_ordinary_but_for(&EDITING_OR_SHELL_TOOL, line)
+    }
+
     fn changes_nothing(line: &[u8]) -> bool {
-        match ordinary_traffic(line) {
-            Some(Traffic::Call) => !SIGNS_OF_CHANGE.is_match(line),
-            Some(Traffic::Result | Traffic::Thinking) => true,
-            None => false,
-        }
+        is_ordinary_but_for(&SIGNS_OF_CHANGE, line)
     }
 }
+
+/// Whether `line` is ordinary traffic, and no call with one of `signs`.
+fn is_ordinary_but_for(signs: &Regex, line: &[u8]) -> bool {
+    match ordinary_traffic(line) {
+        Some(Traffic::Call) => !signs.is_match(line),
+        Some(Traffic::Result | Traffic::Thinking) => true,
+        None => false,
+    }
+}
+
+static EDITING_OR_SHELL_TOOL: LazyLock<Regex> =
+    LazyLock::new(|| byte_pattern(&format!(r#""(?:{}|{})""#, EDIT_TOOLS.join("|"), SHELL_TOOLS.join("|"))));
 
 /// Anything that could make a line more than one ordinary call or result. Such a line has just one
 /// of these marks, which is its own `message`. A second `message` is another record, glued on.

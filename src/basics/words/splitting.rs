@@ -13,6 +13,7 @@ pub enum Script {
     Katakana,
     /// In a sentence it is mostly grammar.
     Hiragana,
+    Hangul,
     /// Spaces, punctuation and symbols.
     Separator,
 }
@@ -24,6 +25,7 @@ impl Script {
             '\u{3041}'..='\u{309f}' => Script::Hiragana,
             '\u{30a1}'..='\u{30ff}' => Script::Katakana,
             '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}' | '々' => Script::Kanji,
+            '\u{ac00}'..='\u{d7a3}' => Script::Hangul,
             _ if c.is_alphanumeric() => Script::Alphabet,
             _ => Script::Separator,
         }

@@ -8,7 +8,7 @@ mod viewport;
 
 use std::sync::Arc;
 
-use cclog::query::find::Highlighter;
+use cclog::query::ranking::Highlighter;
 use cclog::query::show::Message;
 use cclog::store::{Notice, Place};
 use crossterm::event::KeyCode::{self, Char};

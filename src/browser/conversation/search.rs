@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use cclog::query::find::Highlighter;
+use cclog::query::ranking::Highlighter;
 use cclog::query::search::Matcher;
 use cclog::query::show::Content;
 

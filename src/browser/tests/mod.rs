@@ -107,6 +107,21 @@ fn new_sessions_appear_and_deleted_ones_go_but_the_choice_stays() {
 }
 
 #[test]
+fn a_session_that_a_script_drove_is_listed_last_but_found_by_its_words() {
+    let mut rig = Rig::new(80, 24);
+    let scripted = prompt("weigh the quinces").replacen('{', r#"{"entrypoint":"sdk-cli","#, 1);
+    rig.append("0123abcd", &scripted).shows("5 sessions");
+    assert!(!rig.chosen().contains("quinces"));
+    assert!(rig.press("↓↓↓↓").chosen().contains("quinces"));
+    assert!(rig.press("quinces").chosen().contains("quinces"));
+}
+
+#[test]
+fn a_poor_match_is_said_to_be_one() {
+    Rig::new(80, 24).press("cookie").lacks("No close match").press(" zanzibar quokka medlar").shows("No close match");
+}
+
+#[test]
 fn the_ranking_follows_a_log_that_grows_or_is_replaced() {
     let mut rig = Rig::new(80, 24);
     rig.press("quinces").shows("0 sessions").append("8a0a", &prompt("weigh the quinces")).shows("Login loop");

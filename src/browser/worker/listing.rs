@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use cclog::basics::error::Result;
 use cclog::basics::path::{self, PathKey};
-use cclog::query::find::{Highlighter, Results};
+use cclog::query::find::Results;
+use cclog::query::ranking::Highlighter;
 use cclog::query::{self, Masking};
 use cclog::store::repository::DiskRepository;
 use cclog::store::{Run, SessionKey};

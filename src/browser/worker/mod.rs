@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use cclog::basics::time::Clock;
 use cclog::query::Masking;
-use cclog::query::find::Highlighter;
+use cclog::query::ranking::Highlighter;
 
 pub use loader::Loader;
 

@@ -2,11 +2,11 @@
 
 use super::conversation::Thread;
 use super::entry::{Entry, Kind, Marker, SpeechKind};
-use super::stance::Stance;
 use super::turn::Turn;
 use crate::basics::path;
 use crate::basics::words::sentences;
 use crate::model::part::{InputKind, Plan};
+use crate::model::stance::Stance;
 use crate::model::tool::Outcome;
 
 /// A prompt that was typed again after an interrupt starts with this many of the same characters.

@@ -3,7 +3,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `entry`, `call` | What a thread is made of |
-//! | `turn`, `stance` | How its entries fall into turns, and what each turn asks for |
+//! | `turn` | How its entries fall into turns, and which were taken back |
 //! | `correction` | Where the person pushed back |
 //! | `keep` | What a question needs of a thread |
 //! | `builder`, `pairing` | Events into entries |
@@ -17,7 +17,6 @@ mod correction;
 mod entry;
 mod keep;
 mod pairing;
-mod stance;
 mod turn;
 
 pub use builder::ThreadBuilder;
@@ -27,5 +26,4 @@ pub use conversation::{InlineSubagent, Thread};
 pub use correction::Correction;
 pub use entry::{Entry, Kind, Marker, Speech, SpeechKind};
 pub use keep::{CallTest, CallsKept, CommitsKept, Keep};
-pub use stance::{Stance, leans_back};
 pub use turn::Turn;

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::entry::{Entry, Kind, Marker, SpeechKind};
-use super::stance::{Stance, stance_of};
 use crate::model::event::Rewind;
 use crate::model::part::InputKind;
+use crate::model::stance::{Stance, stance_of};
 
 /// Something that the person typed or handed over, and all that follows until the next such thing.
 /// Its numbers are indexes into the thread's entries and turns.

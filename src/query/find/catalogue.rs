@@ -2,14 +2,13 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
-use super::library::{Library, ShelvedSession};
-use super::ranker::{Document, Passage, PassageKind};
+use super::library::{KnownSession, Library};
 use super::reading::{LoggedPassage, ThreadPassages, passage};
 use crate::basics::time::Time;
 use crate::basics::{path, text};
 use crate::model::{FastSet, Heading, SessionFacts};
+use crate::query::ranking::{Document, DocumentPassage, PassageKind};
 use crate::store::repository::Repositories;
 use crate::store::{Occurrence, Place, Run, Session, SessionKey, SessionSet, Store, ThreadKey};
 
@@ -17,39 +16,40 @@ use crate::store::{Occurrence, Place, Run, Session, SessionKey, SessionSet, Stor
 #[derive(Default)]
 pub struct Catalogue {
     /// The last active comes first.
-    pub(super) cards: Vec<Card>,
-    /// One for each card.
+    pub(super) listed: Vec<ListedSession>,
+    /// One for each listed session.
     pub(super) documents: Vec<Document>,
 }
 
 /// What the catalogue says about one session, besides its words.
-pub(super) struct Card {
+pub(super) struct ListedSession {
     pub session: SessionKey,
     pub heading: Heading,
     pub repository: Option<String>,
     pub branch: Option<String>,
     pub ended: Option<Time>,
+    pub is_driven_by_a_person: bool,
     /// Where the document's passages are. Its labels, which come last, have no place.
-    pub origins: Vec<Origin>,
+    pub places: Vec<PassagePlace>,
 }
 
 /// Where and when a passage was written.
 #[derive(Clone, Copy)]
-pub(super) struct Origin {
+pub(super) struct PassagePlace {
     pub place: Place,
     pub time: Option<Time>,
 }
 
 /// A passage of one of a store's threads.
-struct Filed<'l> {
+struct ThreadPassage<'l> {
     thread: ThreadKey,
     logged: &'l LoggedPassage,
 }
 
 /// One session's share of all the passages.
 #[derive(Default)]
-struct History<'l> {
-    own: Vec<Filed<'l>>,
+struct SessionHistory<'l> {
+    own: Vec<ThreadPassage<'l>>,
     /// The sessions that hold the originals of what this one has copied.
     sources: SessionSet,
 }
@@ -59,15 +59,17 @@ impl Catalogue {
     pub fn new(library: &Library, store: &Store, run: &Run) -> Catalogue {
         let mut histories = histories(library, store, run);
         let mut sessions: Vec<&Session> = store.sessions().iter().collect();
-        sessions.sort_by_cached_key(|session| Reverse(library.session(session).and_then(|shelved| shelved.ended)));
+        sessions.sort_by_cached_key(|session| Reverse(library.session(session).and_then(|known| known.ended)));
 
         let headings = sessions.iter().filter_map(|session| Some((session.key, &library.session(session)?.heading)));
         let repositories = Repositories::new(headings);
 
         let mut catalogue = Catalogue::default();
         for session in sessions {
-            let Some(shelved) = library.session(session).filter(|shelved| shelved.is_admitted) else { continue };
-            let Some(ThreadPassages { facts, .. }) = library.thread(store, store.first_thread(session.key)) else {
+            let Some(known) = library.session(session).filter(|known| known.is_admitted) else { continue };
+            let Some(ThreadPassages { facts, is_driven_by_a_person, .. }) =
+                library.thread(store, store.first_thread(session.key))
+            else {
                 continue;
             };
             let history = histories.remove(&session.key).unwrap_or_default();
@@ -75,22 +77,23 @@ impl Catalogue {
             if !is_in_range || (history.own.is_empty() && !facts.has_conversation) {
                 continue;
             }
-            let (mut passages, origins) = without_repeats(history.own);
+            let (mut passages, places) = without_repeats(history.own);
             let sources =
                 history.sources.iter().filter_map(|&source| library.thread(store, store.first_thread(source)));
-            passages.extend(labels(shelved, facts, &Vec::from_iter(sources)));
+            passages.extend(labels(known, facts, &Vec::from_iter(sources)));
             let repository = repositories.of(session.key);
             let names: BTreeSet<&str> =
-                repository.into_iter().chain(shelved.heading.project.as_deref()).map(path::last_name).collect();
+                repository.into_iter().chain(known.heading.project.as_deref()).map(path::last_name).collect();
             passages.extend(names.into_iter().map(|name| passage(PassageKind::Project, name)));
-            catalogue.documents.push(Document::new(passages));
-            catalogue.cards.push(Card {
+            catalogue.documents.push(Document::new(&session.id, passages));
+            catalogue.listed.push(ListedSession {
                 session: session.key,
-                heading: shelved.heading.clone(),
+                heading: known.heading.clone(),
                 repository: repository.map(String::from),
                 branch: facts.branch.clone(),
-                ended: shelved.ended,
-                origins,
+                ended: known.ended,
+                places,
+                is_driven_by_a_person: *is_driven_by_a_person,
             });
         }
         catalogue
@@ -98,21 +101,21 @@ impl Catalogue {
 
     /// The sessions, the last active first.
     pub fn sessions(&self) -> impl Iterator<Item = SessionKey> {
-        self.cards.iter().map(|card| card.session)
+        self.listed.iter().map(|listed| listed.session)
     }
 
     /// The repositories of the sessions, with repeats.
     pub fn repositories(&self) -> impl Iterator<Item = &str> {
-        self.cards.iter().filter_map(|card| card.repository.as_deref())
+        self.listed.iter().filter_map(|listed| listed.repository.as_deref())
     }
 }
 
 /// Gives each passage of the selected time to the one session that it belongs to.
-fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<SessionKey, History<'l>> {
+fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<SessionKey, SessionHistory<'l>> {
     let mut occurrences = Vec::new();
     for thread in store.sessions().iter().flat_map(|session| store.threads_of(session.key)) {
         for logged in library.thread(store, thread).into_iter().flat_map(|known| &known.passages) {
-            let item = Filed { thread, logged };
+            let item = ThreadPassage { thread, logged };
             occurrences.push(Occurrence {
                 session: thread.session(),
                 identity: logged.identity,
@@ -122,7 +125,7 @@ fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<Ses
         }
     }
 
-    let mut histories: BTreeMap<SessionKey, History> = BTreeMap::new();
+    let mut histories: BTreeMap<SessionKey, SessionHistory> = BTreeMap::new();
     store.merge_copies(run, &mut occurrences, |original, copy| {
         if original.thread.session() != copy.session {
             histories.entry(copy.session).or_default().sources.insert(original.thread.session());
@@ -137,25 +140,25 @@ fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<Ses
 }
 
 /// A file that was edited forty times, or a commit that was amended, is still one thing to remember.
-fn without_repeats(own: Vec<Filed>) -> (Vec<Arc<Passage>>, Vec<Origin>) {
-    let (mut passages, mut origins) = (Vec::new(), Vec::new());
-    let mut deeds = FastSet::default();
-    for Filed { thread, logged } in own {
-        let is_a_deed =
+fn without_repeats(own: Vec<ThreadPassage>) -> (Vec<DocumentPassage>, Vec<PassagePlace>) {
+    let (mut passages, mut places) = (Vec::new(), Vec::new());
+    let mut outcomes = FastSet::default();
+    for ThreadPassage { thread, logged } in own {
+        let is_an_outcome =
             matches!(logged.passage.kind, PassageKind::Path | PassageKind::Commit | PassageKind::PullRequest);
-        if !is_a_deed || deeds.insert(logged.passage.text()) {
+        if !is_an_outcome || outcomes.insert(logged.passage.text()) {
             passages.push(logged.passage.clone());
-            origins.push(Origin { place: thread.place(logged.position), time: logged.time });
+            places.push(PassagePlace { place: thread.place(logged.position), time: logged.time });
         }
     }
-    (passages, origins)
+    (passages, places)
 }
 
 /// What is said of the session as a whole, less what it inherited from `sources`.
-fn labels(shelved: &ShelvedSession, facts: &SessionFacts, sources: &[&ThreadPassages]) -> Vec<Arc<Passage>> {
+fn labels(known: &KnownSession, facts: &SessionFacts, sources: &[&ThreadPassages]) -> Vec<DocumentPassage> {
     let mut labels = Vec::new();
     // A title that is only the first prompt counts as that prompt.
-    if let Some(title) = shelved.heading.title.as_ref().filter(|title| facts.given_titles().contains(title))
+    if let Some(title) = known.heading.title.as_ref().filter(|title| facts.given_titles().contains(title))
         && !sources.iter().any(|source| is_title_taken_from(title, source))
     {
         labels.push(passage(PassageKind::Title, title));

@@ -10,30 +10,33 @@ use crate::basics::error::Result;
 use crate::basics::problems::lock;
 use crate::basics::time::Time;
 use crate::model::{Concern, FastMap, FastSet, Heading};
+use crate::query::ranking::Query;
 use crate::store::{Change, GrowingThread, LogFile, Run, Selection, Session, SessionKey, Store, ThreadKey};
 
 /// The readings of many sessions. It knows them by id and path, so it outlives the stores that it is given.
 pub struct Library {
     pub(super) selection: Selection,
-    sessions: FastMap<String, ShelvedSession>,
+    /// The only query that will be asked, if that is known. Output that it has no use for is then not kept.
+    query: Option<Query>,
+    sessions: FastMap<String, KnownSession>,
     /// Each is under the path of its first file.
     threads: FastMap<PathBuf, KnownThread>,
 }
 
 /// What is known of a session as a whole.
-pub(super) struct ShelvedSession {
+pub(super) struct KnownSession {
     pub heading: Heading,
     pub ended: Option<Time>,
     /// Whether it has the selected project and branch. The others are read too, since they may hold
     /// the originals of its history.
     pub is_admitted: bool,
     /// How its files were when it was read.
-    stamps: Vec<Stamp>,
+    stamps: Vec<FileStamp>,
 }
 
 /// What changes when a file is written, moved or replaced.
 #[derive(PartialEq)]
-struct Stamp {
+struct FileStamp {
     path: PathBuf,
     bytes: u64,
     modified: Option<Time>,
@@ -42,14 +45,20 @@ struct Stamp {
 /// One thread's passages, and what it takes to read on.
 struct KnownThread {
     passages: ThreadPassages,
-    stamps: Vec<Stamp>,
+    stamps: Vec<FileStamp>,
     /// Only a thread that has been seen to change has it, as it holds the thread's text a second time.
     growing: Option<GrowingThread>,
 }
 
 impl Library {
+    /// An empty library that can answer any query.
     pub fn new(selection: Selection) -> Library {
-        Library { selection, sessions: FastMap::default(), threads: FastMap::default() }
+        Library { selection, query: None, sessions: FastMap::default(), threads: FastMap::default() }
+    }
+
+    /// An empty library that can answer only `query`, and needs much less memory.
+    pub fn for_one_query(selection: Selection, query: Query) -> Library {
+        Library { query: Some(query), ..Library::new(selection) }
     }
 
     /// The sessions of `store` that are new, or have changed since they were read.
@@ -78,27 +87,27 @@ impl Library {
         store.scan_threads(run, sessions, |key| {
             let path = store[key.first_file].path();
             let known = lock(&threads).remove(path);
-            let current = read_thread(store, run, key, known);
+            let current = read_thread(store, run, key, known, self.query.as_ref());
             lock(&threads).insert(path.to_owned(), current);
         })?;
 
         let admitted = store.admitted(run, &self.selection, sessions.iter().copied());
         let describe = |&key: &SessionKey| {
             let session = &store[key];
-            let shelved = ShelvedSession {
+            let known = KnownSession {
                 heading: store.heading_with(run, session, &self.thread(store, store.first_thread(key))?.facts),
                 ended: store.end(run, session).time,
                 is_admitted: admitted.contains(&key),
                 stamps: stamps(&session.files),
             };
-            Some((session.id.clone(), shelved))
+            Some((session.id.clone(), known))
         };
         let described: Vec<_> = sessions.par_iter().filter_map(describe).collect();
         self.sessions.extend(described);
         Ok(())
     }
 
-    pub(super) fn session(&self, session: &Session) -> Option<&ShelvedSession> {
+    pub(super) fn session(&self, session: &Session) -> Option<&KnownSession> {
         self.sessions.get(&session.id)
     }
 
@@ -107,9 +116,15 @@ impl Library {
     }
 }
 
-fn read_thread(store: &Store, run: &Run, key: ThreadKey, known: Option<KnownThread>) -> KnownThread {
+fn read_thread(
+    store: &Store,
+    run: &Run,
+    key: ThreadKey,
+    known: Option<KnownThread>,
+    query: Option<&Query>,
+) -> KnownThread {
     let stamps = stamps(store.files_of(key));
-    let passages_of = |thread| ThreadPassages::of(thread, store[key.first_file].subagent.is_some());
+    let passages_of = |thread| ThreadPassages::of(thread, store[key.first_file].subagent.is_some(), query);
     match known {
         None => KnownThread { passages: passages_of(store.thread(run, key, KEEP)), stamps, growing: None },
         Some(known) if known.stamps == stamps => known,
@@ -124,8 +139,11 @@ fn read_thread(store: &Store, run: &Run, key: ThreadKey, known: Option<KnownThre
     }
 }
 
-fn stamps(files: &[LogFile]) -> Vec<Stamp> {
-    let stamp =
-        |file: &LogFile| Stamp { path: file.path().to_owned(), bytes: file.disk.bytes, modified: file.disk.modified };
+fn stamps(files: &[LogFile]) -> Vec<FileStamp> {
+    let stamp = |file: &LogFile| FileStamp {
+        path: file.path().to_owned(),
+        bytes: file.disk.bytes,
+        modified: file.disk.modified,
+    };
     files.iter().map(stamp).collect()
 }

@@ -1,12 +1,11 @@
 //! Which session was it? It ranks sessions for words as people remember them.
 //!
-//! A [`Library`] reads what was said. A [`Catalogue`] is the selected part of that, with each passage
+//! A [`Library`] reads what was said, run and printed. A [`Catalogue`] is the selected part of that, with each passage
 //! in the session that it belongs to. [`Results`] are a catalogue in the order that some words give it.
 //! The `find` command does each step once. The browser keeps the library, and repeats the other two.
 
 mod catalogue;
 mod library;
-mod ranker;
 mod reading;
 mod response;
 mod results;
@@ -15,11 +14,11 @@ use std::sync::Arc;
 
 pub use catalogue::Catalogue;
 pub use library::Library;
-pub use ranker::{Correction, Highlighter, PassageKind};
 pub use response::{FindResponse, FoundSession, Preview, Quotation};
 pub use results::Results;
 
 use crate::basics::error::{Error, Result};
+use crate::query::ranking::Query;
 use crate::store::{Run, Selection, Store};
 
 /// What the person remembers, and where to look.
@@ -34,8 +33,9 @@ pub fn find(store: &Store, run: &Run, request: &FindRequest) -> Result<FindRespo
     if request.words.trim().is_empty() {
         return Err(Error::bad_request("there are no words to look for").hint("`cclog sessions` lists every session"));
     }
-    let mut library = Library::new(request.selection.clone());
+    let mut library = Library::for_one_query(request.selection.clone(), Query::parse(&request.words));
     library.read(store, run, &store.everything())?;
     let catalogue = Arc::new(Catalogue::new(&library, store, run));
+    drop(library);
     Ok(Results::new(catalogue, &request.words).response(store, 0..request.limit, None))
 }

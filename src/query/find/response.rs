@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::ranker::{Correction, Highlighter, PassageKind};
 use crate::basics::time::Time;
+use crate::query::ranking::{Correction, Highlighter, PassageKind};
 use crate::query::{Excerpt, Reference, SessionName, maskable};
 
 /// Some of the sessions that match, the best first.
 #[derive(Serialize)]
 pub struct FindResponse {
+    /// Whether the best session is likely to be the one meant, and not just the nearest thing there is.
+    pub is_close: bool,
     pub sessions: Vec<FoundSession>,
     /// How many sessions match in all.
     pub total: usize,
@@ -22,7 +24,7 @@ pub struct FindResponse {
     pub highlighter: Arc<Highlighter>,
 }
 
-maskable!(FindResponse { sessions, corrections, preview } except { total, highlighter });
+maskable!(FindResponse { sessions, corrections, preview } except { is_close, total, highlighter });
 maskable!(Correction { taken_as } except { typed });
 
 /// A session, and the passage that best shows why it matches.

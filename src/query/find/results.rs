@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use unicode_truncate::UnicodeTruncateStr;
 
-use super::catalogue::{Card, Catalogue};
-use super::ranker::{self, Document, PassageKind, Ranked, Ranking};
+use super::catalogue::{Catalogue, ListedSession};
 use super::response::{FindResponse, FoundSession, Preview, Quotation};
 use crate::basics::path::PathKey;
 use crate::basics::{markdown, words};
+use crate::query::ranking::{self, Document, DocumentPassage, Highlighter, PassageKind, RankedDocument, Ranking};
 use crate::query::{Excerpt, Reference, SessionName};
 use crate::store::{SessionKey, Store};
 
@@ -26,19 +26,24 @@ pub struct Results {
 }
 
 impl Results {
-    /// With no words, every session matches and the last active comes first.
+    /// With no words, every session matches. The last active comes first, and those that no person drove come last.
     pub fn new(catalogue: Arc<Catalogue>, words: &str) -> Results {
-        let ranking = ranker::rank(&catalogue.documents, words);
-        Results { catalogue, ranking, has_words: !words.trim().is_empty() }
+        let mut ranking = ranking::rank(&catalogue.documents, words);
+        let has_words = !words.trim().is_empty();
+        if !has_words {
+            ranking.ranked.sort_by_key(|ranked| !catalogue.listed[ranked.document].is_driven_by_a_person);
+        }
+        Results { catalogue, ranking, has_words }
     }
 
     /// Keeps the sessions whose repository or project is `folder` or lies below it.
     pub fn keep_within(&mut self, folder: &PathKey) {
         self.ranking.ranked.retain(|ranked| {
-            let card = &self.catalogue.cards[ranked.document];
-            card.heading
+            let listed = &self.catalogue.listed[ranked.document];
+            listed
+                .heading
                 .folders()
-                .chain(card.repository.as_deref())
+                .chain(listed.repository.as_deref())
                 .any(|project| PathKey::new(project).is_within(folder))
         });
     }
@@ -49,12 +54,12 @@ impl Results {
 
     /// The sessions, the best first.
     pub fn sessions(&self) -> impl Iterator<Item = SessionKey> {
-        self.ranking.ranked.iter().map(|ranked| self.card(ranked).session)
+        self.ranking.ranked.iter().map(|ranked| self.listed(ranked).session)
     }
 
     /// The repository of the session at `position`.
     pub fn repository(&self, position: usize) -> Option<&str> {
-        self.card(self.ranking.ranked.get(position)?).repository.as_deref()
+        self.listed(self.ranking.ranked.get(position)?).repository.as_deref()
     }
 
     /// The sessions at `positions`, and a preview of the one at `previewed`. `store` must be the catalogue's.
@@ -62,6 +67,7 @@ impl Results {
         let ranked = &self.ranking.ranked;
         let shown = ranked.iter().skip(positions.start).take(positions.len());
         FindResponse {
+            is_close: ranked.first().is_some_and(|best| self.ranking.is_close(best, self.document(best))),
             sessions: shown.map(|ranked| self.found(store, ranked)).collect(),
             total: ranked.len(),
             corrections: self.ranking.corrections.clone(),
@@ -70,18 +76,24 @@ impl Results {
         }
     }
 
-    fn card(&self, ranked: &Ranked) -> &Card {
-        &self.catalogue.cards[ranked.document]
+    fn listed(&self, ranked: &RankedDocument) -> &ListedSession {
+        &self.catalogue.listed[ranked.document]
     }
 
-    fn document(&self, ranked: &Ranked) -> &Document {
+    fn document(&self, ranked: &RankedDocument) -> &Document {
         &self.catalogue.documents[ranked.document]
     }
 
-    fn found(&self, store: &Store, ranked: &Ranked) -> FoundSession {
-        let card = self.card(ranked);
-        let session = &store[card.session];
-        let best = match self.ranking.best_passages(ranked, self.document(ranked), 1).first() {
+    fn found(&self, store: &Store, ranked: &RankedDocument) -> FoundSession {
+        let listed = self.listed(ranked);
+        let session = &store[listed.session];
+        let document = self.document(ranked);
+        let best = match self
+            .ranking
+            .best_passages(ranked, document)
+            .first()
+            .or(document.opening.as_ref().filter(|_| self.has_words))
+        {
             Some(&passage) => self.quote(store, ranked, passage),
             None => Quotation {
                 reference: Reference::to_session(session),
@@ -94,25 +106,25 @@ impl Results {
             id: SessionName::of(session),
             agent: session.agent.names().id,
             prompts_only: session.is_prompts_only(),
-            title: card.heading.title.clone(),
-            project: card.heading.project.clone(),
-            repository: card.repository.clone(),
-            branch: card.branch.clone(),
-            ended: card.ended,
-            score: (ranked.score * 100.0).round() / 100.0,
+            title: listed.heading.title.clone(),
+            project: listed.heading.project.clone(),
+            repository: listed.repository.clone(),
+            branch: listed.branch.clone(),
+            ended: listed.ended,
+            score: (ranked.score * 1000.0).round() / 1000.0,
             best,
-            missing: self.ranking.missing(ranked),
+            missing: self.ranking.missing(ranked, document),
             assistant: session.agent.names().assistant,
         }
     }
 
-    fn preview(&self, store: &Store, ranked: &Ranked) -> Preview {
+    fn preview(&self, store: &Store, ranked: &RankedDocument) -> Preview {
         let document = self.document(ranked);
-        let passages = if self.has_words {
-            self.ranking.best_passages(ranked, document, QUOTATIONS_IN_A_PREVIEW)
-        } else {
-            beginning_and_end(document)
-        };
+        let mut passages = self.ranking.best_passages(ranked, document);
+        passages.truncate(QUOTATIONS_IN_A_PREVIEW);
+        if passages.is_empty() {
+            passages = beginning_and_end(document);
+        }
         let all_of = |kind: PassageKind| -> Vec<String> {
             let passages = document.passages.iter().filter(|passage| passage.kind == kind);
             passages.map(|passage| passage.text().to_owned()).collect()
@@ -126,20 +138,18 @@ impl Results {
         }
     }
 
-    fn quote(&self, store: &Store, ranked: &Ranked, index: usize) -> Quotation {
-        let card = self.card(ranked);
+    fn quote(&self, store: &Store, ranked: &RankedDocument, index: usize) -> Quotation {
+        let listed = self.listed(ranked);
         let passage = &self.document(ranked).passages[index];
-        let origin = card.origins.get(index);
-        let is_markdown = matches!(passage.kind, PassageKind::Reply | PassageKind::Report | PassageKind::Plan);
-        let text = if is_markdown { markdown::plain(passage.text()) } else { passage.text().to_owned() };
+        let written = listed.places.get(index);
         Quotation {
-            reference: match origin {
-                Some(origin) => Reference::to(store, origin.place),
-                None => Reference::to_session(&store[card.session]),
+            reference: match written {
+                Some(written) => Reference::to(store, written.place),
+                None => Reference::to_session(&store[listed.session]),
             },
             kind: passage.kind,
-            time: origin.and_then(|origin| origin.time),
-            snippet: Excerpt::new(&text, snippet_window(&text, self.ranking.highlighter.focus(&text))),
+            time: written.and_then(|written| written.time),
+            snippet: snippet(passage, &self.ranking.highlighter),
         }
     }
 }
@@ -153,6 +163,20 @@ fn beginning_and_end(document: &Document) -> Vec<usize> {
     passages.sort_unstable();
     passages.dedup();
     passages
+}
+
+/// The part of `passage` that best shows the words.
+fn snippet(passage: &DocumentPassage, highlighter: &Highlighter) -> Excerpt {
+    let is_markdown = matches!(passage.kind, PassageKind::Reply | PassageKind::Report | PassageKind::Plan);
+    let passage =
+        if is_markdown { &DocumentPassage::new(passage.kind, &markdown::plain(passage.text())) } else { passage };
+    let (mut text, mut focus) = (passage.text(), highlighter.focus(passage));
+    // The lines around one of a shell may not have been kept.
+    if passage.kind.is_from_a_shell() {
+        let line_start = text[..focus].rfind('\n').map_or(0, |newline| newline + 1);
+        (text, focus) = (text[line_start..].lines().next().unwrap_or_default(), focus - line_start);
+    }
+    Excerpt::new(text, snippet_window(text, focus))
 }
 
 /// The part of `text` to quote for the words at `focus`. It starts with a sentence if one begins

@@ -6,7 +6,8 @@ use super::{INDENT, at_most, lacking, marked, snippet, source};
 use crate::basics::path;
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
-use crate::query::find::{FindResponse, FoundSession, Highlighter, PassageKind, Preview, Quotation};
+use crate::query::find::{FindResponse, FoundSession, Preview, Quotation};
+use crate::query::ranking::{Highlighter, PassageKind};
 use crate::view::{Line, Screen, Style, Text, pieces};
 
 const PROJECT_COLUMNS: usize = 14;

@@ -6,17 +6,25 @@ use super::pieces::Tags;
 use super::{Line, Screen, Style, Text, pieces};
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
-use crate::query::find::{FindResponse, FoundSession, Highlighter, PassageKind, Quotation};
+use crate::query::find::{FindResponse, FoundSession, Quotation};
+use crate::query::ranking::{Highlighter, PassageKind};
 
 const INDENT: usize = 2;
 const SNIPPET_LINES: usize = 2;
+/// An answer opens with this when even its best session is a poor match.
+pub const NO_CLOSE_MATCH: &str = "No close match.";
+const ADVICE: &str = " These sessions have only some of the words. Try other words, or say when it was: --since 2w, --since \"last month\".";
 
 /// With no session, there is no text.
 pub fn text(response: &Masked<FindResponse>, screen: &Screen) -> Text {
     let Some(best) = response.sessions.first() else {
         return Text::default();
     };
-    let mut parts = Vec::from_iter(corrections(response).map(|sentence| pieces::footnote(&sentence, screen)));
+    let mut parts = Vec::new();
+    if !response.is_close {
+        parts.push(Line::new(Style::WARNING, NO_CLOSE_MATCH).with(Style::PLAIN, ADVICE).wrapped(screen.width));
+    }
+    parts.extend(corrections(response).map(|sentence| pieces::footnote(&sentence, screen)));
     let tags = Tags::for_list(response.sessions.iter().map(|found| found.agent));
     parts.extend(response.sessions.iter().map(|found| session(found, tags, &response.highlighter, screen)));
 
@@ -64,6 +72,9 @@ fn source(quotation: &Quotation, found: &FoundSession) -> &'static str {
         PassageKind::Branch => "Branch",
         PassageKind::PullRequest => "Linked",
         PassageKind::Project => "Project",
+        PassageKind::Command => "Ran",
+        PassageKind::Output => "Output",
+        PassageKind::Error => "Error",
     }
 }
 

@@ -1,18 +1,19 @@
 //! Marking a query's words in any text, such as a title, a masked snippet or a row of a conversation.
 
 use std::ops::Range;
-use std::sync::Arc;
 
-use super::document::{Document, Passage, PassageKind};
+use super::document::{DocumentPassage, PassageKind};
 use super::hits::{self, TermHit};
-use super::score::Rarity;
-use super::spotlight;
-use super::terms::Term;
+use super::passage_score::{self, HitWindow};
+use super::rarity::Rarity;
+use super::term::Term;
+use super::weights;
 
 /// The terms of a query, as the ranking took them. The default marks nothing.
 #[derive(Default)]
 pub struct Highlighter {
     pub(super) terms: Vec<Term>,
+    /// Of each term, among passages.
     pub(super) rarities: Vec<Rarity>,
 }
 
@@ -24,8 +25,8 @@ impl Highlighter {
 
     /// The bytes of each word of `text` that matches, in order and without overlap.
     pub fn marks(&self, text: &str) -> Vec<Range<usize>> {
-        let passage = Arc::new(Passage::new(PassageKind::Reply, text));
-        let ranges = self.hits_in(&passage).into_iter().map(|hit| hit.range).collect();
+        let passage = DocumentPassage::new(PassageKind::Reply, text);
+        let ranges = self.hits_in(&passage).iter().map(TermHit::range).collect();
         let mut marks: Vec<Range<usize>> = Vec::new();
         for range in passage.unfolded(ranges) {
             match marks.last_mut() {
@@ -38,22 +39,20 @@ impl Highlighter {
 
     /// How well the best part of `text` shows the query. It is 0 if nothing matches.
     pub fn worth(&self, text: &str) -> f64 {
-        let hits = self.hits_in(&Arc::new(Passage::new(PassageKind::Reply, text)));
-        if hits.is_empty() { 0.0 } else { spotlight::best_window(&hits, &self.rarities).worth }
+        self.best_window(&DocumentPassage::new(PassageKind::Reply, text)).share
     }
 
-    /// Where the best part of `text` starts. It is 0 if nothing matches.
-    pub fn focus(&self, text: &str) -> usize {
-        let passage = Arc::new(Passage::new(PassageKind::Reply, text));
-        let hits = self.hits_in(&passage);
-        if hits.is_empty() {
-            0
-        } else {
-            passage.unfolded(vec![spotlight::best_window(&hits, &self.rarities).focus])[0].start
-        }
+    /// Where the best part of the text of `passage` starts. It is 0 if nothing matches.
+    pub fn focus(&self, passage: &DocumentPassage) -> usize {
+        let start = self.best_window(passage).start;
+        passage.unfolded(Vec::from_iter(Some(start..start)))[0].start
     }
 
-    fn hits_in(&self, passage: &Arc<Passage>) -> Vec<TermHit> {
-        hits::in_one(&Document::new(vec![passage.clone()]), &self.terms)
+    fn best_window(&self, passage: &DocumentPassage) -> HitWindow {
+        passage_score::best_window(passage, &self.hits_in(passage), &self.rarities, weights::SNIPPET_BYTES)
+    }
+
+    fn hits_in(&self, passage: &DocumentPassage) -> Vec<TermHit> {
+        hits::in_passages(std::slice::from_ref(passage), &self.terms)
     }
 }

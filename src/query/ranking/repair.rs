@@ -1,4 +1,9 @@
 //! A second try for a word that no document has. It may be unfinished, mistyped, or two words.
+//!
+//! It may also be a real word about something that never happened, and there is no dictionary to tell. So only
+//! those slips are forgiven that seldom turn one real word into another.
+
+use std::cmp::Reverse;
 
 use foldhash::HashSet;
 use rayon::prelude::*;
@@ -6,16 +11,18 @@ use serde::Serialize;
 
 use super::document::Document;
 use super::hits::{self, TermHit};
-use super::terms::Term;
-use super::wording::Wording;
+use super::query::Query;
+use super::term::Term;
 use crate::basics::words::{self, Script};
 
 /// In a shorter word, a slip cannot be told from another word.
 const SHORTEST_MISTYPED: usize = 4;
-/// With a stem this long, a wrong or extra letter is forgiven too. Below it, `loop` would find `look`.
+/// Between stems this long, a wrong or extra letter is forgiven too. Below it, `stripe` would find `strip`.
 const SHORTEST_WITH_WRONG_LETTER: usize = 6;
 const SHORTEST_WITH_TWO_SLIPS: usize = 10;
 const SHORTEST_HALF: usize = 3;
+/// The halves of a compound are parted by at most this many bytes: a space, a hyphen or `の`.
+const WIDEST_JOINT: usize = 3;
 /// Each repair reads all the text, so a pasted paragraph gets only so many.
 const MOST_REPAIRS: usize = 4;
 /// Anything longer is an id or a key, in which there is nothing to repair.
@@ -28,54 +35,41 @@ pub struct Correction {
     pub taken_as: String,
 }
 
-/// What [`absent_words`] did to the wording.
-#[derive(Default)]
-pub struct Repairs {
-    pub corrections: Vec<Correction>,
-    /// Whether the terms must be looked for again.
-    pub changed_terms: bool,
-}
-
-/// Changes the terms of the words that `hits` lacks.
-pub fn absent_words(wording: &mut Wording, documents: &[Document], hits: &[Vec<TermHit>]) -> Repairs {
-    let present = hits::terms_present(wording.terms.len(), hits.iter().flatten());
-    let absent: Vec<usize> = (0..wording.words.len()).filter(|&word| !wording.words[word].is_in(&present)).collect();
-    let mut repairs = Repairs::default();
+/// Replaces the terms of the words that `hits` lacks with guesses, where there are any.
+pub fn absent_words(query: &mut Query, documents: &[Document], hits: &[Vec<TermHit>]) -> Vec<Correction> {
+    let present = hits::terms_present(query.terms.len(), hits.iter().flatten());
+    let absent: Vec<usize> = (0..query.words.len()).filter(|&word| !query.words[word].is_in(&present)).collect();
+    let mut corrections = Vec::new();
     for index in absent.into_iter().take(MOST_REPAIRS) {
-        let word = &wording.words[index];
+        let word = &query.words[index];
         let (term, script, length) = (word.terms[0], word.script, word.text.chars().count());
         let is_spelled =
             matches!(script, Script::Alphabet | Script::Katakana) && word.text.chars().all(char::is_alphabetic);
-        if !is_spelled || length > LONGEST_REPAIRED {
+        // A word with relatives is a real word, which these documents happen to lack.
+        if !is_spelled || length > LONGEST_REPAIRED || query.terms[term].has_relatives() {
             continue;
         }
         if length < SHORTEST_MISTYPED {
-            if index == wording.words.len() - 1 {
-                wording.terms[term].allow_as_beginning();
-                repairs.changed_terms = true;
+            if index == query.words.len() - 1 {
+                query.terms[term].allow_as_beginning();
             }
-            continue;
-        }
-        // A word with relatives is a real word, which these documents happen to lack.
-        if wording.terms[term].has_relatives() {
             continue;
         }
         let typed = word.typed.clone();
         let taken_as = if let Some(meant) = nearest_word(&word.text, script, documents) {
-            wording.terms[term] = Term::new(&meant, script);
+            query.terms[term] = Term::guessed(&meant, script);
             meant
         } else if let Some([first, second]) = halves(&word.text, script, documents) {
-            wording.terms[term] = Term::new(&first, script);
-            let added = wording.add_term(Term::new(&second, script));
-            wording.words[index].terms.push(added);
+            query.terms[term] = Term::guessed(&first, script);
+            let added = query.add_term(Term::guessed(&second, script));
+            query.words[index].terms.push(added);
             format!("{first} {second}")
         } else {
             continue;
         };
-        repairs.corrections.push(Correction { typed, taken_as });
-        repairs.changed_terms = true;
+        corrections.push(Correction { typed, taken_as });
     }
-    repairs
+    corrections
 }
 
 /// Of the words that `typed` could be a slip for, the nearest, and then the one in most documents.
@@ -83,30 +77,10 @@ fn nearest_word(typed: &str, script: Script, documents: &[Document]) -> Option<S
     let in_each = documents.par_iter().flat_map_iter(|document| similar_words(typed, script, document));
     let mut candidates: Vec<String> = in_each.collect();
     candidates.sort_unstable();
-
-    let mut best: Option<Candidate> = None;
-    for repeats in candidates.chunk_by(|a, b| a == b) {
-        let Some(slips) = slips_between(typed, &repeats[0]) else { continue };
-        let candidate = Candidate { word: &repeats[0], slips, documents: repeats.len() };
-        if best.as_ref().is_none_or(|best| candidate.is_likelier_than(best)) {
-            best = Some(candidate);
-        }
-    }
-    best.map(|best| best.word.to_owned())
-}
-
-/// A word that the person may have meant.
-struct Candidate<'w> {
-    word: &'w str,
-    slips: usize,
-    /// How many documents have it.
-    documents: usize,
-}
-
-impl Candidate<'_> {
-    fn is_likelier_than(&self, other: &Candidate) -> bool {
-        self.slips < other.slips || (self.slips == other.slips && self.documents > other.documents)
-    }
+    let believable = candidates.chunk_by(|a, b| a == b).filter_map(|in_documents| {
+        Some((slips_between(typed, &in_documents[0])?, Reverse(in_documents.len()), &in_documents[0]))
+    });
+    believable.min().map(|(_, _, word)| word.clone())
 }
 
 /// The words of `document` that begin with the same letter as `typed` and are about as long.
@@ -116,7 +90,7 @@ fn similar_words(typed: &str, script: Script, document: &Document) -> HashSet<St
     let lengths = typed.len().saturating_sub(3 * first.len_utf8())..=typed.len() + 3 * first.len_utf8();
     let letters = letter_set(typed);
     let first_byte = typed.as_bytes()[0];
-    for passage in &document.passages {
+    for passage in document.passages.iter().filter(|passage| !passage.kind.is_from_a_shell()) {
         let text = passage.folded();
         for start in memchr::memchr2_iter(first_byte, first_byte.to_ascii_uppercase(), text.as_bytes()) {
             let Some(word) = word_from(text, start, first, script) else { continue };
@@ -148,32 +122,38 @@ fn letter_set(word: &str) -> u64 {
 
 /// How many slips turn `word` into `typed`, if they are few enough to believe.
 fn slips_between(typed: &str, word: &str) -> Option<usize> {
-    let length = typed.chars().count();
     let slips = strsim::osa_distance(typed, word);
-    let stem = words::stem(typed);
-    if stem.chars().count() < SHORTEST_WITH_WRONG_LETTER {
-        let is_dropped_letter = word.chars().count() > length;
-        let has_same_letters = letter_set(typed) == letter_set(word);
-        return (slips == 1 && (is_dropped_letter || has_same_letters)).then_some(slips);
-    }
-    if slips == 1 {
-        return Some(1);
-    }
-    let is_other_inflection = strsim::osa_distance(&stem, &words::stem(word)) <= 1;
-    (is_other_inflection || (slips == 2 && length >= SHORTEST_WITH_TWO_SLIPS)).then_some(2)
+    let length = typed.chars().count();
+    let is_long = |word: &str| words::stem(word).chars().count() >= SHORTEST_WITH_WRONG_LETTER;
+    let is_believable = match slips {
+        1 if is_long(typed) && is_long(word) => true,
+        // A letter was dropped or doubled, or two were swapped.
+        1 => word.chars().count() > length || letter_set(typed) == letter_set(word),
+        2 => length >= SHORTEST_WITH_TWO_SLIPS && letter_set(typed) == letter_set(word),
+        _ => false,
+    };
+    is_believable.then_some(slips)
 }
 
-/// Splits `typed` into the two words that most documents have together: `レビューコメント`, `lockfile`.
+/// Splits `typed` into the two words that most documents have side by side: `レビューコメント`, `lockfile`.
 fn halves(typed: &str, script: Script, documents: &[Document]) -> Option<[String; 2]> {
     let cuts: Vec<usize> = typed.char_indices().map(|(offset, _)| offset).collect();
     let cuts = cuts.get(SHORTEST_HALF..(cuts.len() + 1).saturating_sub(SHORTEST_HALF))?;
     let splits: Vec<[&str; 2]> = cuts.iter().map(|&cut| [&typed[..cut], &typed[cut..]]).collect();
-    let terms: Vec<Term> = splits.iter().flatten().map(|half| Term::exactly(half, script)).collect();
+    // The halves of split `n` are the terms `2n` and `2n + 1`.
+    let terms: Vec<Term> = splits.iter().flatten().map(|half| Term::guessed_exactly(half, script)).collect();
     let mut having = vec![0; splits.len()];
     for hits in hits::in_each(documents, &terms) {
-        for (split, both) in hits::terms_present(terms.len(), &hits).chunks(2).enumerate() {
-            having[split] += usize::from(both == [true, true]);
+        let mut found = HashSet::default();
+        for (index, first) in hits.iter().enumerate().filter(|(_, hit)| hit.term() % 2 == 0) {
+            let is_joined = |next: &&TermHit| {
+                next.shares_a_passage(first) && next.range().start <= first.range().end + WIDEST_JOINT
+            };
+            if hits[index..].iter().take_while(is_joined).any(|next| next.term() == first.term() + 1) {
+                found.insert(first.term() / 2);
+            }
         }
+        found.into_iter().for_each(|split| having[split] += 1);
     }
     let best = (0..splits.len()).filter(|&split| having[split] > 0).max_by_key(|&split| having[split])?;
     Some(splits[best].map(String::from))

@@ -1,12 +1,10 @@
-use std::sync::Arc;
-
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 
 fn document(passages: &[(PassageKind, &str)]) -> Document {
-    Document::new(passages.iter().map(|(kind, text)| Arc::new(Passage::new(*kind, text))).collect())
+    Document::new("", passages.iter().map(|(kind, text)| DocumentPassage::new(*kind, text)).collect())
 }
 
 fn replies(texts: &[&str]) -> Vec<Document> {
@@ -25,8 +23,9 @@ fn marked(text: &str, query: &str) -> Vec<String> {
 }
 
 fn missing(text: &str, query: &str) -> Vec<String> {
-    let ranking = rank(&replies(&[text]), query);
-    ranking.missing(&ranking.ranked[0])
+    let documents = replies(&[text]);
+    let ranking = rank(&documents, query);
+    ranking.missing(&ranking.ranked[0], &documents[0])
 }
 
 #[test]
@@ -100,7 +99,7 @@ fn a_slip_is_repaired_and_reported() {
     let documents = replies(&["Customers wait", "each step"]);
     let ranking = rank(&documents, "Custmers");
     assert_eq!(ranking.corrections, [Correction { typed: "Custmers".into(), taken_as: "customers".into() }]);
-    assert_eq!(ranking.missing(&ranking.ranked[0]), [""; 0]);
+    assert_eq!(ranking.missing(&ranking.ranked[0], &documents[0]), [""; 0]);
     assert_eq!(order(&documents, "stpe"), [1]);
 }
 
@@ -154,21 +153,89 @@ fn the_best_passage_is_where_most_words_gather() {
     let documents =
         [document(&[(PassageKind::Title, "pear tart"), (PassageKind::Prompt, "one pear"), (PassageKind::Reply, &far)])];
     let ranking = rank(&documents, "pear tart");
-    assert_eq!(ranking.best_passages(&ranking.ranked[0], &documents[0], 5), [2, 1, 0]);
-    assert_eq!(&far[ranking.highlighter.focus(&far)..], "pear tart.");
+    assert_eq!(ranking.best_passages(&ranking.ranked[0], &documents[0]), [2, 1, 0]);
+    assert_eq!(&far[ranking.highlighter.focus(&documents[0].passages[2])..], "pear tart.");
 }
 
 #[test]
 fn every_related_word_is_one_term_of_a_query() {
     let groups = include_str!("related.txt").lines().filter(|line| !line.starts_with('#'));
     for word in groups.flat_map(str::split_whitespace) {
-        let wording = Wording::parse(word);
-        assert!(wording.terms.len() == 1 && wording.terms[0].has_relatives(), "{word}");
+        let query = Query::parse(word);
+        assert!(query.terms.len() == 1 && query.terms[0].has_relatives(), "{word}");
     }
+}
+
+#[test]
+fn accents_and_vowel_marks_make_no_difference_but_voicing_marks_do() {
+    assert_eq!(marked("Le Café de Łódź, اِفْتَحْ", "cafe lodz افتح"), ["Café", "Łódź", "اِفْتَحْ"]);
+    assert_eq!(marked("the resume", "résumé"), ["resume"]);
+    assert_eq!(marked("バスとパスとハス", "パス"), ["パス"]);
+}
+
+#[test]
+fn a_korean_word_is_found_with_any_particle() {
+    assert_eq!(marked("결제는 됐는데 영수증이 안 나와요", "결제에서 영수증을"), ["결제", "영수증"]);
+    assert_eq!(missing("API 오류", "API를"), [""; 0]);
+}
+
+#[test]
+fn the_nouns_of_a_japanese_sentence_outweigh_its_filler() {
+    let documents = replies(&["この件は書き直してください", "端数が出ます", "端数の表です"]);
+    assert_eq!(order(&documents, "端数の件を直した やつ"), [1, 2, 0]);
+}
+
+#[test]
+fn a_real_word_is_not_taken_for_another() {
+    let documents = replies(&["a redundant strip, with a password at the back and a phrase to pass"]);
+    assert_eq!(rank(&documents, "refund stripe passphrase").corrections, []);
+}
+
+#[test]
+fn words_in_one_passage_outweigh_more_of_them_apart() {
+    let reply = |text| (PassageKind::Reply, text);
+    let documents = [
+        document(&["pear", "quince", "medlar", "pear", "quince", "medlar"].map(reply)),
+        document(&["fig", "plum", "olive", "lemon", "the medlar or the pear, then a quince"].map(reply)),
+    ];
+    assert_eq!(order(&documents, "pear quince medlar"), [1, 0]);
+}
+
+#[test]
+fn output_wins_with_a_whole_line_and_not_with_a_word() {
+    let documents = [
+        document(&[(PassageKind::Prompt, "renew the certificate for the unknown shop")]),
+        document(&[(PassageKind::Output, "certificate\nsigned\nunknown\nauthority")]),
+        document(&[(PassageKind::Output, "x509: certificate signed by unknown authority")]),
+    ];
+    assert_eq!(order(&documents, "certificate signed by unknown authority"), [2, 0, 1]);
+    assert_eq!(order(&documents, "certificate")[0], 0);
+}
+
+#[test]
+fn a_match_is_close_with_every_word_and_poor_with_few() {
+    let documents = [document(&[(PassageKind::Prompt, "check the payment page"), (PassageKind::Output, "x509")])];
+    let is_close = |words| {
+        let ranking = rank(&documents, words);
+        ranking.is_close(&ranking.ranked[0], &documents[0])
+    };
+    assert_eq!(["payment page check", "x509", "refund charged twice page"].map(is_close), [true, true, false]);
 }
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn narrowed_output_ranks_as_the_whole_does(outputs in prop::collection::vec("(pear|pears|pearl|Fig|é|figé|plum| | |\n){0,20}", 1..4)) {
+        let words = "pear fig";
+        let query = Query::parse(words);
+        let scores = |narrow: &dyn Fn(DocumentPassage) -> Option<DocumentPassage>| {
+            let of = |text: &String| Document::new("", Vec::from_iter(narrow(DocumentPassage::new(PassageKind::Output, text))));
+            let ranking = rank(&Vec::from_iter(outputs.iter().map(of)), words);
+            Vec::from_iter(ranking.ranked.iter().map(|ranked| (ranked.document, ranked.score)))
+        };
+        prop_assert_eq!(scores(&|passage| query.narrow(passage)), scores(&Some));
+    }
 
     #[test]
     fn any_text_finds_itself_and_its_marks_can_be_cut_out(text in "[a-eA-E0-2 ._ＡｶﾞガかがーΣςİß税書\u{301}\u{3099}\u{1100}\u{1161}😀]{1,12}") {

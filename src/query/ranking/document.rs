@@ -26,47 +26,63 @@ pub enum PassageKind {
     PullRequest,
     /// The name of the project's folder.
     Project,
+    /// What the assistant ran in a shell.
+    Command,
+    /// What a command printed.
+    Output,
+    /// What a command printed that failed.
+    Error,
 }
 
 impl PassageKind {
+    /// Whether it is a command or what one printed. Such text is matched line by line, and only by the words as typed.
+    pub fn is_from_a_shell(self) -> bool {
+        matches!(self, PassageKind::Command | PassageKind::Output | PassageKind::Error)
+    }
+
     /// Whether it is something that an assistant said.
     pub(super) fn is_reply(self) -> bool {
         matches!(self, PassageKind::Reply | PassageKind::Report)
     }
 }
 
-/// One message or label of a session.
-#[derive(Debug)]
-pub struct Passage {
+/// One message, label, command or output of a session. A clone shares its text.
+#[derive(Clone, Debug)]
+pub struct DocumentPassage {
     pub kind: PassageKind,
-    text: Box<str>,
-    /// The text in its usual spelling. It is kept only where that differs, which is rare.
-    folded: Option<Box<str>>,
+    /// The text, and after it the text in its usual spelling where that differs, which is rare.
+    spellings: Arc<str>,
+    text_bytes: u32,
 }
 
-impl Passage {
-    pub fn new(kind: PassageKind, text: &str) -> Passage {
-        let folded = folding::is_needed(text).then(|| folding::fold(text).into());
-        Passage { kind, text: text.into(), folded }
+impl DocumentPassage {
+    pub fn new(kind: PassageKind, text: &str) -> DocumentPassage {
+        let spellings =
+            if folding::is_needed(text) { [text, &folding::fold(text)].concat().into() } else { text.into() };
+        // A line of a log is under 4 GiB.
+        DocumentPassage { kind, spellings, text_bytes: text.len() as u32 }
     }
 
     /// The text as the log has it.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.spellings[..self.text_bytes as usize]
     }
 
     /// Where `ranges` of the folded text are in the text itself.
     pub(super) fn unfolded(&self, ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-        if self.folded.is_none() {
+        if self.text().len() == self.spellings.len() {
             return ranges;
         }
-        let unfolding = Unfolding::of(&self.text);
+        let unfolding = Unfolding::of(self.text());
         ranges.into_iter().map(|range| unfolding.range(range)).collect()
     }
 
     /// The text that is searched. The offsets of hits count in it.
     pub(super) fn folded(&self) -> &str {
-        self.folded.as_deref().unwrap_or(&self.text)
+        match &self.spellings[self.text_bytes as usize..] {
+            "" => self.text(),
+            folded => folded,
+        }
     }
 }
 
@@ -76,24 +92,26 @@ const SHORTEST_OPENING: usize = 24;
 /// The passages of one session, in the order in which they were written.
 #[derive(Default)]
 pub struct Document {
-    pub passages: Vec<Arc<Passage>>,
+    /// A query that has it, or the start of it, means this document.
+    pub(super) id: String,
+    pub passages: Vec<DocumentPassage>,
     /// The passage that states the session's task.
     pub opening: Option<usize>,
     /// The size of the replies. They are measured apart, so that a talkative assistant does not
     /// drown what the person said.
     pub(super) reply_bytes: usize,
-    /// The size of all the other passages.
+    /// The size of all the other passages that are not from a shell.
     pub(super) other_bytes: usize,
 }
 
 impl Document {
-    pub fn new(passages: Vec<Arc<Passage>>) -> Document {
+    pub fn new(id: &str, passages: Vec<DocumentPassage>) -> Document {
         let mut document =
-            Document { opening: passages.iter().position(|passage| states_a_task(passage)), ..Document::default() };
+            Document { id: id.to_lowercase(), opening: passages.iter().position(states_a_task), ..Document::default() };
         for passage in &passages {
             if passage.kind.is_reply() {
                 document.reply_bytes += passage.folded().len();
-            } else {
+            } else if !passage.kind.is_from_a_shell() {
                 document.other_bytes += passage.folded().len();
             }
         }
@@ -101,7 +119,7 @@ impl Document {
     }
 }
 
-fn states_a_task(passage: &Passage) -> bool {
+fn states_a_task(passage: &DocumentPassage) -> bool {
     let text = passage.text().trim();
     let is_bare_command = text.starts_with('/') && !text.contains(char::is_whitespace);
     matches!(passage.kind, PassageKind::Prompt | PassageKind::Plan)
