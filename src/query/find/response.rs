@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::basics::time::Time;
-use crate::query::ranking::{Correction, Highlighter, PassageKind};
+use crate::query::ranking::{Highlighter, PassageKind, RepairedWord};
 use crate::query::{Excerpt, Reference, SessionName, maskable};
 
 /// Some of the sessions that match, the best first.
@@ -16,7 +16,7 @@ pub struct FindResponse {
     pub sessions: Vec<FoundSession>,
     /// How many sessions match in all.
     pub total: usize,
-    pub corrections: Vec<Correction>,
+    pub corrections: Vec<RepairedWord>,
     /// The browser asks for this of the session that is chosen.
     #[serde(skip)]
     pub preview: Option<Preview>,
@@ -25,7 +25,7 @@ pub struct FindResponse {
 }
 
 maskable!(FindResponse { sessions, corrections, preview } except { is_close, total, highlighter });
-maskable!(Correction { taken_as } except { typed });
+maskable!(RepairedWord { taken_as } except { typed });
 
 /// A session, and the passage that best shows why it matches.
 #[derive(Serialize)]

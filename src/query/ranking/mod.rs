@@ -35,7 +35,7 @@ pub use document::{Document, DocumentPassage, PassageKind};
 pub use highlighter::Highlighter;
 pub use query::Query;
 use rayon::prelude::*;
-pub use repair::Correction;
+pub use repair::RepairedWord;
 
 use hits::TermHit;
 use term::Likeness;
@@ -55,7 +55,7 @@ pub struct Ranking {
     /// The best first. Documents with equal scores keep their order.
     pub ranked: Vec<RankedDocument>,
     /// The words that no document has, and that were taken for others.
-    pub corrections: Vec<Correction>,
+    pub corrections: Vec<RepairedWord>,
     pub highlighter: Arc<Highlighter>,
     query: Query,
 }

@@ -30,13 +30,13 @@ const LONGEST_REPAIRED: usize = 30;
 
 /// A word that no session has, and what was looked for in its place.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Correction {
+pub struct RepairedWord {
     pub typed: String,
     pub taken_as: String,
 }
 
 /// Replaces the terms of the words that `hits` lacks with guesses, where there are any.
-pub fn absent_words(query: &mut Query, documents: &[Document], hits: &[Vec<TermHit>]) -> Vec<Correction> {
+pub fn absent_words(query: &mut Query, documents: &[Document], hits: &[Vec<TermHit>]) -> Vec<RepairedWord> {
     let present = hits::terms_present(query.terms.len(), hits.iter().flatten());
     let absent: Vec<usize> = (0..query.words.len()).filter(|&word| !query.words[word].is_in(&present)).collect();
     let mut corrections = Vec::new();
@@ -67,7 +67,7 @@ pub fn absent_words(query: &mut Query, documents: &[Document], hits: &[Vec<TermH
         } else {
             continue;
         };
-        corrections.push(Correction { typed, taken_as });
+        corrections.push(RepairedWord { typed, taken_as });
     }
     corrections
 }

@@ -98,7 +98,7 @@ fn fillers_count_only_when_there_is_nothing_else() {
 fn a_slip_is_repaired_and_reported() {
     let documents = replies(&["Customers wait", "each step"]);
     let ranking = rank(&documents, "Custmers");
-    assert_eq!(ranking.corrections, [Correction { typed: "Custmers".into(), taken_as: "customers".into() }]);
+    assert_eq!(ranking.corrections, [RepairedWord { typed: "Custmers".into(), taken_as: "customers".into() }]);
     assert_eq!(ranking.missing(&ranking.ranked[0], &documents[0]), [""; 0]);
     assert_eq!(order(&documents, "stpe"), [1]);
 }
