@@ -54,8 +54,13 @@ impl<'a> App<'a> {
     /// Makes `response` ready to be shown, masked if the output is. A long answer may come in several responses.
     pub fn mask<T: Maskable>(&self, store: &Store, response: T) -> Result<Masked<T>> {
         let masked = query::mask(store, self.run, response, self.output.masking)?;
-        self.masked.borrow_mut().add(masked.tally());
+        self.count_masked(&masked);
         Ok(masked)
+    }
+
+    /// Adds a response that its query has masked to the count that the user is told.
+    pub fn count_masked<T>(&self, response: &Masked<T>) {
+        self.masked.borrow_mut().add(response.tally());
     }
 
     /// What views need to know to make text for stdout.

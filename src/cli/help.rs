@@ -8,7 +8,7 @@ use clap::Command;
 const GROUPS: [(&str, &[&str]); 5] = [
     ("Find a conversation", &["find", "search", "browse", "sessions"]),
     ("Read it, and learn why", &["show", "why", "blame", "brief", "resume"]),
-    ("Report on the work", &["journal", "usage", "stats"]),
+    ("Report on the work", &["journal", "usage", "stats", "export"]),
     ("Look after the logs", &["doctor", "archive", "locate", "types"]),
     ("Set up", &["skill", "completions", "man"]),
 ];

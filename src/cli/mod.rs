@@ -8,6 +8,7 @@ mod brief;
 mod browse;
 mod completions;
 mod doctor;
+mod export;
 mod find;
 mod journal;
 mod locate;
@@ -130,6 +131,8 @@ enum Commands {
     Stats(WithRoots<stats::Stats>),
     /// Count tokens and their cost at list price
     Usage(WithRoots<usage::Usage>),
+    /// Write flat rows for DuckDB, Spark or a notebook
+    Export(WithRoots<export::Export>),
     /// Count the event types in the files named
     Types(WithRoots<types::Types>),
     /// Show where the logs are: all, a project's, or one session's
@@ -183,6 +186,7 @@ impl Commands {
             Commands::Skill(command) => Chosen { command, roots: None },
             Commands::Stats(command) => command.chosen(),
             Commands::Usage(command) => command.chosen(),
+            Commands::Export(command) => command.chosen(),
             Commands::Types(command) => command.chosen(),
             Commands::Locate(command) => command.chosen(),
             Commands::Doctor(command) => command.chosen(),

@@ -17,10 +17,11 @@ Examples:
   cclog search \"login cookie\"           The phrase
   cclog search 端数 --since 2w --project billing
   cclog search login cookie --sessions  Both words in one conversation
+  cclog search --role correction        Where you pushed back, and against what
   cclog search --role tool --regex \"E[0-9]{4}\"")]
 pub struct Search {
     /// Each must occur. Letter case is ignored unless the word has a capital
-    #[arg(value_name = "WORD", required = true)]
+    #[arg(value_name = "WORD", required_unless_present = "role")]
     words: Vec<String>,
     /// Whose text to search [default: human; with --sessions, human,assistant]
     #[arg(long, value_name = "ROLE,...", value_delimiter = ',', ignore_case = true)]
@@ -42,6 +43,8 @@ pub struct Search {
 enum RoleArg {
     #[value(alias = "user")]
     Human,
+    #[value(alias = "corrections")]
+    Correction,
     Assistant,
     Thinking,
     Tool,
@@ -53,6 +56,7 @@ impl RoleArg {
     fn roles(self) -> &'static [Role] {
         match self {
             RoleArg::Human => &[Role::Human],
+            RoleArg::Correction => &[Role::Correction],
             RoleArg::Assistant => &[Role::Assistant],
             RoleArg::Thinking => &[Role::Thinking],
             RoleArg::Tool => &[Role::Tool],
@@ -68,8 +72,9 @@ impl Command for Search {
     }
 
     fn run(&self, app: &App) -> Result<Status> {
+        let lists_corrections = self.words.is_empty() && self.roles() == [Role::Correction];
         let request = SearchRequest {
-            matcher: Matcher::new(&self.words, self.regex)?,
+            matcher: if lists_corrections { Matcher::default() } else { Matcher::new(&self.words, self.regex)? },
             roles: self.roles(),
             by_session: self.sessions,
             limit: self.limit.map(|limit| limit as usize),
@@ -106,7 +111,7 @@ impl Search {
         let which = if request.selection.is_everything() { "" } else { ", among the selected logs" };
         app.terminal.note(&format!("no hit{whose}{which}"));
         point_elsewhere(app, response);
-        if self.regex {
+        if self.regex || self.words.is_empty() {
             return;
         }
         app.terminal.hint("`cclog find` takes words as you remember them: some wrong, in another form, or far apart");

@@ -40,6 +40,7 @@ enum Sort {
     Time,
     Size,
     Prompts,
+    Cost,
 }
 
 impl Sessions {
@@ -70,6 +71,7 @@ impl Command for Sessions {
                 Sort::Time => Order::Time,
                 Sort::Size => Order::Size,
                 Sort::Prompts => Order::Prompts,
+                Sort::Cost => Order::Cost,
             },
             with_empty: self.all,
         };

@@ -30,6 +30,6 @@ pub use shell::{Check, CheckKind, MadeCommit, ShellRun, has_a_check};
 pub use stance::{Stance, leans_back};
 pub use thread::{
     Call, CallResult, CallTest, CallsKept, Changes, CommitsKept, Correction, EditedFile, Entry, InlineSubagent, Keep,
-    Kind, Marker, Speech, SpeechKind, SubagentStart, Thread, ThreadBuilder, Turn,
+    Kind, Marker, Speech, SpeechKind, SubagentStart, Thread, ThreadBuilder, Turn, open_todos,
 };
-pub use tool::{Answer, OpenCalls, Outcome, ToolCall, ToolResult};
+pub use tool::{Answer, OpenCalls, Outcome, TodoChange, ToolCall, ToolResult};

@@ -117,9 +117,12 @@ pub enum Role {
     Thinking,
     Tool,
     Injected,
+    /// The part of `Human` that pushes back. Only a thread can tell it, so no part has text in this role.
+    Correction,
 }
 
 impl Role {
+    /// The roles that share all text among them.
     pub const ALL: [Role; 5] = [Role::Human, Role::Assistant, Role::Thinking, Role::Tool, Role::Injected];
 
     pub fn name(self) -> &'static str {
@@ -129,6 +132,7 @@ impl Role {
             Role::Thinking => "thinking",
             Role::Tool => "tool",
             Role::Injected => "injected",
+            Role::Correction => "correction",
         }
     }
 }

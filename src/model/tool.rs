@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::edit::{Edit, EditsWanted};
 use super::identity::{CallId, FastMap, Identity};
+use crate::jsonl::Json;
 
 /// The assistant's request to run a tool.
 pub trait ToolCall {
@@ -39,6 +40,11 @@ pub trait ToolCall {
     /// The questions that it puts to the person, each after the id by which the result names it.
     fn questions(&self) -> Vec<(String, String)> {
         Vec::new()
+    }
+
+    /// What it does to the assistant's to-do list.
+    fn todo_change(&self) -> Option<TodoChange> {
+        None
     }
 
     /// Whether another call's script made it, and not the model.
@@ -99,6 +105,27 @@ pub trait ToolResult {
     /// The hash of a commit that the client itself saw the command make.
     fn recorded_commit(&self) -> Option<String> {
         None
+    }
+}
+
+/// A change to the assistant's to-do list.
+#[derive(Clone, Debug, PartialEq)]
+pub enum TodoChange {
+    /// The whole list is written anew.
+    Replace { unfinished: Vec<String> },
+    /// One item is added. The call's output gives its number, after a `#`.
+    Add(String),
+    /// The item with this number is done, or dropped.
+    Close(String),
+}
+
+impl TodoChange {
+    /// A whole list, in which each item has a `status`, and its words under `key`.
+    pub fn of_list(list: Json, key: &str) -> TodoChange {
+        let unfinished = list.items().into_iter().filter(|item| !item.get("status").is("completed"));
+        TodoChange::Replace {
+            unfinished: unfinished.filter_map(|item| Some(item.get(key).words()?.into_owned())).collect(),
+        }
     }
 }
 

@@ -9,6 +9,7 @@ pub mod blame;
 pub mod brief;
 pub mod census;
 pub mod doctor;
+pub mod export;
 pub mod find;
 pub mod journal;
 pub mod locate;

@@ -15,6 +15,11 @@ pub fn json<T: Serialize>(response: &Masked<T>) -> String {
     escaped(json, ASCII_ONLY) + "\n"
 }
 
+/// One row as a line of JSON Lines.
+pub(super) fn json_line(row: &impl Serialize) -> String {
+    escaped(serde_json::to_string(row).expect("every row can be written as JSON"), ASCII_ONLY) + "\n"
+}
+
 fn escaped(json: String, ascii_only: bool) -> String {
     let needs_escape = |c: char| text::is_unsafe(c) || (ascii_only && !c.is_ascii());
     if !json.contains(needs_escape) {
@@ -33,12 +38,16 @@ fn escaped(json: String, ascii_only: bool) -> String {
 
 /// The JSON keys named by `columns`, of each row. Excel needs the byte order mark to take it for UTF-8.
 pub(super) fn csv(columns: &[&str], rows: &[impl Serialize]) -> String {
+    format!("\u{feff}{}\r\n{}", columns.join(","), csv_lines(columns, rows))
+}
+
+/// The same without the header.
+pub(super) fn csv_lines(columns: &[&str], rows: &[impl Serialize]) -> String {
     write_csv(columns, rows).expect("every response can be written to memory as CSV")
 }
 
 fn write_csv(columns: &[&str], rows: &[impl Serialize]) -> anyhow::Result<String> {
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
-    writer.write_record(columns)?;
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(Vec::new());
     for row in rows {
         let row = serde_json::to_value(row)?;
         writer.write_record(columns.iter().map(|column| cell(&row[column])))?;

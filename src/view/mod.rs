@@ -12,6 +12,7 @@ pub mod find;
 pub mod journal;
 pub mod locate;
 pub mod resume;
+pub mod rows;
 pub mod search;
 pub mod sessions;
 pub mod show;

@@ -2,7 +2,7 @@
 
 use super::pieces::Tags;
 use super::{Line, Screen, Style, Text, pieces};
-use crate::basics::text::counted;
+use crate::basics::text::{counted, head};
 use crate::model::{FastMap, Role};
 use crate::query::Masked;
 use crate::query::search::{Hit, Matcher, SearchResponse};
@@ -16,7 +16,8 @@ pub fn text(response: &Masked<SearchResponse>, matcher: &Matcher, screen: &Scree
     let Some(newest) = hits.first() else {
         return Text::default();
     };
-    let shows_roles = hits.iter().any(|hit| hit.role != Role::Human.name());
+    let shows_roles = hits.iter().any(|hit| hit.role != Role::Human.name())
+        && hits.iter().any(|hit| hit.role != Role::Correction.name());
     let groups = by_session(hits);
     let tags = Tags::for_list(hits.iter().map(|hit| hit.agent));
     let mut parts: Vec<Text> = groups.iter().map(|group| session(group, tags, shows_roles, matcher, screen)).collect();
@@ -55,9 +56,14 @@ fn session(hits: &[&Hit], tags: Tags, shows_roles: bool, matcher: &Matcher, scre
         if shows_roles {
             line.push(Style::DIM, format!("{:ROLE_WIDTH$}", hit.role));
         }
+        let indent = line.width();
         let snippet =
             pieces::highlighted(&hit.snippet.shown(), screen.room(line.width()), |text| matcher.matches(text));
         text.push(line.followed_by(snippet));
+        if let Some(refused) = &hit.refused {
+            let refused = format!("{:indent$}to: {}", "", refused.shown());
+            text.push(Line::new(Style::DIM, head(&refused, screen.room(0))));
+        }
     }
     text
 }

@@ -41,6 +41,7 @@ struct Layout {
     has_root_column: bool,
     has_year: bool,
     has_size_column: bool,
+    has_cost_column: bool,
     project_width: usize,
     tags: Tags,
 }
@@ -50,7 +51,12 @@ pub fn text(response: &Masked<SessionsResponse>, screen: &Screen) -> Text {
 }
 
 pub fn csv(response: &Masked<SessionsResponse>) -> String {
-    data::csv(&CSV_COLUMNS, &response.sessions)
+    let costs: &[&str] = if has_costs(response) { &["cost_usd", "is_lower_bound"] } else { &[] };
+    data::csv(&[&CSV_COLUMNS, costs].concat(), &response.sessions)
+}
+
+fn has_costs(response: &SessionsResponse) -> bool {
+    response.sessions.iter().any(|row| row.cost.is_some())
 }
 
 fn table(response: &SessionsResponse, screen: &Screen) -> Text {
@@ -90,6 +96,7 @@ impl Layout {
             has_root_column: response.has_several_roots,
             has_year: !(is_narrow && response.sessions.iter().all(is_this_year)),
             has_size_column: true,
+            has_cost_column: has_costs(response),
             project_width: usize::MAX,
             tags: Tags::for_list(response.sessions.iter().map(|row| row.agent)),
         }
@@ -119,6 +126,9 @@ impl Layout {
         if self.has_size_column {
             columns.push(Column::number("Size"));
         }
+        if self.has_cost_column {
+            columns.push(Column::number("Cost"));
+        }
         columns
     }
 
@@ -137,6 +147,7 @@ impl Layout {
         if self.has_size_column {
             cells.push(units::size(row.bytes));
         }
+        cells.extend(row.cost.map(|cost| units::cost(cost.cost_usd, cost.is_lower_bound)));
         cells
     }
 
@@ -166,6 +177,12 @@ fn footer(response: &SessionsResponse) -> String {
     };
     if response.empty > 0 {
         footer += &format!(" --all adds {} with no conversation.", counted(response.empty, "file"));
+    }
+    if has_costs(response) {
+        footer += " Cost is the API list price in USD.";
+    }
+    if response.sessions.iter().any(|row| row.cost.is_some_and(|cost| cost.is_lower_bound)) {
+        footer += " `cclog usage --by session` says why some are only lower bounds.";
     }
     if shown > 0 {
         footer += " `cclog show ID` opens one, and `cclog browse` looks through them all.";

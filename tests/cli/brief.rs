@@ -91,3 +91,20 @@ fn log_text_cannot_become_a_heading_or_markup() {
 fn a_name_that_is_no_session_and_no_commit_says_both() {
     Sandbox::with(&[&afternoon(0)]).run(&["brief", "beef"]).expect(2).says("no session id").says("repository");
 }
+
+#[test]
+fn what_the_to_do_list_leaves_is_open() {
+    let whole =
+        json!({"todos": [{"content": "weigh", "status": "completed"}, {"content": "pack", "status": "pending"}]});
+    let log = Log::new(1)
+        .user("ship the pears")
+        .tool("TodoWrite", whole, "ok")
+        .tool("TaskCreate", json!({"subject": "label"}), "Task #7 created")
+        .tool("TaskCreate", json!({"subject": "post"}), "Task #8 created")
+        .tool("TaskUpdate", json!({"taskId": "7", "status": "completed"}), "ok");
+    let sandbox = Sandbox::with(&[&log]);
+    assert_eq!(column(&sandbox.json(&["brief", "last"])["ending"]["todos"], "text"), json!(["pack", "post"]));
+    let plan = json!({"plan": [{"step": "weigh", "status": "completed"}, {"step": "pack", "status": "in_progress"}]});
+    Rollout::legacy(2).prompt("ship").call("update_plan", plan, "Plan updated").save(&sandbox.home);
+    assert!(sandbox.text(&["brief", &thread_id(2)]).contains("Not ticked off: “pack”"));
+}

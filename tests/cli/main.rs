@@ -9,6 +9,7 @@ mod claude;
 mod codex;
 mod docs;
 mod doctor;
+mod export;
 mod find;
 mod fixtures;
 mod journal;

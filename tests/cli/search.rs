@@ -144,3 +144,42 @@ fn a_stray_byte_hides_no_word_of_a_saved_output() {
     write(&path.with_extension("").join("tool-results/long.txt"), b"a \xff medlar");
     sandbox.run(&["search", "medlar", "--role", "tool"]).expect(1).says("the words are in 1 tool output");
 }
+
+#[test]
+fn a_correction_is_listed_with_what_it_refused() {
+    let interrupt = "[Request interrupted by user]";
+    let log = Log::new(1)
+        .user("Don't forget to note the dates")
+        .refused("Edit", json!({"file_path": "/demo/shop/dates.xls"}), "leave that file")
+        .reply("Fine. I will use a spreadsheet.")
+        .user(interrupt)
+        .user("keep it in plain text")
+        .user(interrupt)
+        .user("continue")
+        .reply("I will sort by name.")
+        .user("いや、日付順にして")
+        .user("print them")
+        .user(interrupt)
+        .user("print them");
+    let sandbox = Sandbox::with(&[&log, &log.fork(2, true)]);
+    let hits = &sandbox.json(&["search", "--role", "correction"])["hits"];
+    assert_eq!(column(hits, "snippet"), json!(["いや、日付順にして", "keep it in plain text", "leave that file"]));
+    assert_eq!(column(hits, "refused"), json!(["I will sort by name.", "I will use a spreadsheet.", "Edit dates.xls"]));
+    assert_eq!(
+        column(&sandbox.json(&["search", "plain", "--role", "correction,human"])["hits"], "role"),
+        json!(["human"])
+    );
+    sandbox.run(&["search", "print", "--role", "correction"]).expect(1).says("--role human");
+    sandbox.run(&["search", "--role", "human"]).expect(2).says("no word");
+}
+
+#[test]
+fn a_plan_that_a_fresh_context_took_up_was_not_pushed_back() {
+    let interrupt = "[Request interrupted by user for tool use]";
+    let planning = Log::new(1).user("plan the harvest").refused("ExitPlanMode", json!({"plan": "# Pick pears"}), "");
+    let planning = planning.user(interrupt).at("2026-07-05T07").user("which ladder did we choose?");
+    let sandbox = Sandbox::with(&[&planning]);
+    assert_eq!(sandbox.json(&["search", "--role", "correction"])["hits"][0]["refused"], "ExitPlanMode Pick pears");
+    Log::new(2).user(interrupt).user("Implement the following plan:\n\n# Pick pears").save(&sandbox.root);
+    sandbox.run(&["search", "--role", "correction"]).expect(1);
+}

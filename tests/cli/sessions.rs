@@ -154,3 +154,15 @@ fn text_under_the_name_of_another_format_gets_a_warning() {
     sandbox.run(&["show", "0101", "-o", "fix.pdf"]).expect(0).says("is plain text");
     assert_eq!(sandbox.run(&["sessions", "-o", "list.txt"]).expect(0).err, "");
 }
+
+#[test]
+fn sorting_by_cost_shows_it_and_marks_a_lower_bound() {
+    let unpriced = Log::new(3).user("hi").reply("hello").with(json!({"/message/model": "unheard-of"}));
+    let dear = Log::new(2).chat();
+    let sandbox = Sandbox::with(&[&dear, &dear.fork(1, true).at("2026-07-05T07").reply("more"), &unpriced]);
+    let rows = &sandbox.json(&["sessions", "--sort", "cost"])["sessions"];
+    assert_eq!(column(rows, "cost_usd"), json!([0.00306, 0.00153, 0.0]));
+    assert_eq!(column(rows, "is_lower_bound"), json!([false, false, true]));
+    assert!(sandbox.text(&["sessions", "--sort", "cost"]).contains("lower bounds"));
+    assert!(sandbox.text(&["sessions", "--sort", "cost", "--csv"]).contains(",cost_usd,is_lower_bound\r\n"));
+}

@@ -9,7 +9,7 @@ use super::edit;
 use super::event::ClaudeEvent;
 use super::record::Block;
 use crate::basics::text::pattern;
-use crate::model::{Answer, CallId, Edit, EditsWanted, Identity, Outcome, ToolCall, ToolResult};
+use crate::model::{Answer, CallId, Edit, EditsWanted, Identity, Outcome, TodoChange, ToolCall, ToolResult};
 
 pub const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
 pub const PLAN_TOOLS: [&str; 2] = ["ExitPlanMode", "exit_plan_mode"];
@@ -87,6 +87,18 @@ impl ToolCall for CallBlock<'_> {
 
     fn edits(&self, wanted: EditsWanted) -> Vec<Edit> {
         Vec::from_iter(edit::requested(self.block, wanted))
+    }
+
+    fn todo_change(&self) -> Option<TodoChange> {
+        let input = |key: &str| self.block.input.get(key);
+        match &*self.name() {
+            "TodoWrite" => Some(TodoChange::of_list(input("todos"), "content")),
+            "TaskCreate" => Some(TodoChange::Add(input("subject").words()?.into_owned())),
+            "TaskUpdate" if input("status").is("completed") || input("status").is("deleted") => {
+                Some(TodoChange::Close(input("taskId").source().trim_matches('"').to_owned()))
+            }
+            _ => None,
+        }
     }
 
     fn task(&self) -> Option<Cow<'_, str>> {

@@ -11,7 +11,7 @@ use super::patch;
 use super::record::Payload;
 use crate::basics::text::pattern;
 use crate::jsonl::Json;
-use crate::model::{CallId, Edit, EditsWanted, Event, Identity, ToolCall};
+use crate::model::{CallId, Edit, EditsWanted, Event, Identity, TodoChange, ToolCall};
 
 /// The tool whose input is JavaScript that calls the other tools.
 const SCRIPT_TOOL: &str = "exec";
@@ -116,6 +116,10 @@ impl ToolCall for CallRecord<'_> {
             self.shell_command().filter(|command| command.contains(PATCH_TOOL) || command.contains("applypatch"))
         };
         patch::requested(&text.unwrap_or_default(), arguments.get("workdir").words().as_deref(), wanted)
+    }
+
+    fn todo_change(&self) -> Option<TodoChange> {
+        self.payload().name.is("update_plan").then(|| TodoChange::of_list(self.arguments().get("plan"), "step"))
     }
 
     fn task(&self) -> Option<Cow<'_, str>> {

@@ -38,8 +38,7 @@ pub fn has_a_check(command: &str) -> bool {
 impl ShellRun<'_> {
     pub fn checks(&self) -> Vec<Check> {
         let mut steps = script::steps(self.command);
-        // These are not what fails.
-        steps.retain(|step| !matches!(step.words[0].as_str(), "cd" | "export" | "source" | "echo" | "Set-Location"));
+        steps.retain(|step| !is_listed("harmless", &step.words[0]));
         let kinds: Vec<Option<CheckKind>> = steps.iter().map(kind_of).collect();
         let output = text::clean(&self.output);
         let signs = Signs::in_output(&output);
@@ -54,6 +53,9 @@ impl ShellRun<'_> {
                 Some(!self.failed)
             } else if is_to_blame || (signs.errors && is_the_only_check) {
                 Some(false)
+            } else if steps.len() == 1 && kind != CheckKind::Tests && output.trim().is_empty() {
+                // A compiler or a linter that finds nothing says nothing.
+                Some(true)
             } else {
                 (signs.tell_of_success(kind) && !signs.errors).then_some(true)
             };
@@ -194,6 +196,7 @@ mod tests {
         assert_eq!(results("cd a && pytest", "", true), [Some(false)]);
         assert_eq!(results("pytest 2>&1 | tail", "1 failed, 3 passed", false), [Some(false)]);
         assert_eq!(results("pytest | grep -c slow; false", "3 passed, 0 failed", true), [Some(true)]);
+        assert_eq!(results("go build 2>&1 | head", "", false), [Some(true)]);
         assert_eq!(results("pytest | head -1", "collecting", false), [None]);
         assert_eq!(results("pytest && git push", "3 passed\nrejected", true), [Some(true)]);
         assert_eq!(results("make lint && make test", "0 issues.\nFAIL shop", true), [Some(true), Some(false)]);

@@ -6,7 +6,7 @@ use crate::basics::time::Time;
 use crate::model::edit::Edit;
 use crate::model::position::Position;
 use crate::model::shell::ShellRun;
-use crate::model::tool::Outcome;
+use crate::model::tool::{Outcome, TodoChange};
 
 /// A tool call with its result.
 #[derive(Clone, Default)]
@@ -29,6 +29,8 @@ pub struct Call {
     pub plan: Option<String>,
     /// What it asked of a subagent.
     pub task: Option<String>,
+    /// It is kept only for a call that was chosen for its output.
+    pub todo: Option<TodoChange>,
     pub subagent: Option<SubagentStart>,
     /// A log that is still being written, or that a git hook has saved, can end before the result.
     pub result: Option<CallResult>,
@@ -63,6 +65,13 @@ pub struct SubagentStart {
 }
 
 impl Call {
+    /// The name of the stand-in for a call of which the log has only the result.
+    pub(super) const LOST: &str = "(call not in the log)";
+
+    pub fn is_lost(&self) -> bool {
+        self.name == Call::LOST
+    }
+
     pub fn outcome(&self) -> Option<&Outcome> {
         Some(&self.result.as_ref()?.outcome)
     }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `entry`, `call` | What a thread is made of |
 //! | `turn` | How its entries fall into turns, and which were taken back |
-//! | `correction` | Where the person pushed back |
+//! | `correction`, `todo` | Where the person pushed back, and what the assistant left undone |
 //! | `keep` | What a question needs of a thread |
 //! | `builder`, `pairing` | Events into entries |
 //! | `changes` | The files, commits and pull requests that came of some entries |
@@ -17,6 +17,7 @@ mod correction;
 mod entry;
 mod keep;
 mod pairing;
+mod todo;
 mod turn;
 
 pub use builder::ThreadBuilder;
@@ -26,4 +27,5 @@ pub use conversation::{InlineSubagent, Thread};
 pub use correction::Correction;
 pub use entry::{Entry, Kind, Marker, Speech, SpeechKind};
 pub use keep::{CallTest, CallsKept, CommitsKept, Keep};
+pub use todo::open_todos;
 pub use turn::Turn;

@@ -110,6 +110,7 @@ impl Pairing {
             is_step: source.is_step_of_a_script(),
             edits: made_absolute(edits, &draft.entry),
             plan: plan.map(String::from),
+            todo: if is_chosen { source.todo_change() } else { None },
             task: task.map(|task| task.trim().to_owned()),
             ..Call::default()
         };
@@ -189,7 +190,7 @@ fn lost_call(
     let mut draft = draft();
     draft.entry.identity = result.identity();
     let is_in_full = keep.calls == CallsKept::AllInFull;
-    let call = Call { name: "(call not in the log)".into(), is_in_full, ..Call::default() };
+    let call = Call { name: Call::LOST.into(), is_in_full, ..Call::default() };
     Some(OpenCall { draft, call, keeps_output: is_in_full, is_wanted: true })
 }
 

@@ -48,8 +48,10 @@ pub struct CoveredEntry<'c> {
 impl Coverage {
     /// It covers every turn that was not taken back.
     pub fn read(store: &Store, run: &Run, key: ThreadKey) -> Result<Coverage> {
-        let is_a_check = |call: &dyn ToolCall| call.shell_command().is_some_and(|command| model::has_a_check(&command));
-        let changes = Keep { outputs: Some(&is_a_check), ..Keep::CHANGES };
+        let needs_output = |call: &dyn ToolCall| {
+            call.shell_command().is_some_and(|command| model::has_a_check(&command)) || call.todo_change().is_some()
+        };
+        let changes = Keep { outputs: Some(&needs_output), ..Keep::CHANGES };
         let threads = store.threads_of(key.session());
         let others = if threads[0] == key { &threads[1..] } else { &[] };
         let (thread, others) = rayon::join(

@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::coverage::{Bearing, Coverage, CoveredEntry};
 use super::reasons;
 use super::response::{BriefResponse, CheckRun, Ending, Quote, Scope, Stop};
-use crate::model::{Changes, FastSet, Kind, Marker, SpeechKind, Stance, leans_back};
+use crate::model::{Changes, FastSet, Kind, Marker, SpeechKind, Stance, leans_back, open_todos};
 use crate::query::SessionName;
 use crate::store::Store;
 
@@ -147,7 +147,13 @@ pub fn ending(store: &Store, coverage: &Coverage) -> Ending {
     let since_the_commit = entries.iter().rposition(commits).map_or(&[][..], |last| &entries[last + 1..]);
     let edited = since_the_commit.iter().filter(|covered| covered.bearing() == Bearing::Full);
     let edited = IndexSet::<&str>::from_iter(edited.flat_map(CoveredEntry::edited_files));
+    let todos = open_todos(standing().rev().map(|covered| covered.entry)).into_iter();
     Ending {
+        todos: todos
+            .map(|todo| {
+                CoveredEntry { coverage, key: coverage.key, entry: todo.entry, turn: None }.quote(store, todo.text)
+            })
+            .collect(),
         stop: stop.unwrap_or(Stop::Unfinished),
         edited_since_commit: edited.into_iter().map(String::from).collect(),
         summary: standing().find_map(|covered| said(covered, SpeechKind::Summary)),

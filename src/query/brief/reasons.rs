@@ -22,8 +22,8 @@ const WIDTHS: std::ops::RangeInclusive<usize> = 40..=400;
 /// Wording that gives a cause or weighs a choice, and wording that often does.
 static CAUSE: LazyLock<[Regex; 2]> = LazyLock::new(|| {
     [
-        r"(?i-u:\b(?:because|root cause|the (?:real |actual )?(?:cause|reason|problem|bug|issue) (?:is|was)|so that|otherwise|trade-?off)\b)|原因|理由|ため[、で。]|ので、",
-        r"(?i-u:\b(?:since|instead of|rather than|to avoid|to prevent|avoids|prevents|which means)\b|, so )|ではなく|代わりに|を避け|を防",
+        r"(?i-u:\b(?:because|root cause|the (?:real |actual )?(?:cause|reason|problem|bug|issue) (?:is|was)|so that|otherwise|trade-?off)\b)|原因|理由|ため[、で。]",
+        r"(?i-u:\b(?:since|instead of|rather than|to avoid|to prevent|avoids|prevents|which means)\b|, so )|ので、|ではなく|代わりに|を避け|を防",
     ]
     .map(pattern)
 });
@@ -70,6 +70,11 @@ pub fn best(store: &Store, coverages: &[Coverage], topic: &str) -> Vec<Quote> {
 fn causes_in(markdown: &str) -> Vec<(&str, usize)> {
     static LEANS_BACK: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^(?:(?:This|That|It|They|These|Otherwise|So|But)(?-u:\b)|これ|それ|この|その)"));
+    static ONLY_LOOKS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^(?:I['’]m|I['’]ll|Let me) (?:also )?(?:check|look|read|inspect|run|rerun|verify)|(?:確認|実行)します",
+        )
+    });
     let strength = |text: &str| 3 * usize::from(CAUSE[0].is_match(text)) + usize::from(CAUSE[1].is_match(text));
     let mut causes = Vec::new();
     let mut is_code = false;
@@ -84,8 +89,10 @@ fn causes_in(markdown: &str) -> Vec<(&str, usize)> {
             // A sentence such as "That is because…" needs the one before it.
             let from = if LEANS_BACK.is_match(sentence) { previous } else { start };
             let quoted = line[from..start + sentence.len()].trim_end();
-            let is_whole = !quoted.ends_with([':', '：', '?', '？']) && !LEANS_BACK.is_match(quoted);
-            if strength(sentence) > 0 && is_whole && WIDTHS.contains(&quoted.width()) {
+            let is_whole = !quoted.ends_with([':', '：', '?', '？'])
+                && !LEANS_BACK.is_match(quoted)
+                && quoted.matches('「').count() == quoted.matches('」').count();
+            if strength(sentence) > 0 && is_whole && !ONLY_LOOKS.is_match(quoted) && WIDTHS.contains(&quoted.width()) {
                 causes.push((quoted, strength(sentence)));
             }
             (previous, start) = (start, start + sentence.len());

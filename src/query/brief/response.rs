@@ -76,6 +76,8 @@ pub struct CheckRun {
 #[derive(Serialize)]
 pub struct Ending {
     pub stop: Stop,
+    /// The items of the assistant's to-do list that it never ticked off.
+    pub todos: Vec<Quote>,
     /// The files that it edited after its last commit, if it made one.
     pub edited_since_commit: Vec<String>,
     /// The client's own last summary.
@@ -110,7 +112,7 @@ maskable!(BriefResponse {
 });
 maskable!(Quote { reference, text, about } except { time, weight });
 maskable!(CheckRun { reference, command } except { kind, passed, edited_since });
-maskable!(Ending { edited_since_commit, summary, last_prompt, last_reply } except { stop });
+maskable!(Ending { todos, edited_since_commit, summary, last_prompt, last_reply } except { stop });
 
 impl Maskable for Scope {
     fn each_field(&mut self, visit: &mut dyn FnMut(Field)) {

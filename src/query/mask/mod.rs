@@ -15,8 +15,9 @@ pub(super) use secret_search::{SecretSearch, SecretSighting};
 use crate::agent::Next;
 use crate::basics::error::{Error, Result};
 use crate::basics::{path, text};
+use crate::model::Event;
 use crate::secrets::{self, Known, Masker, Origin, Secret, Tally};
-use crate::store::{LogFile, Notice, Run, Scanned, SessionKey, SessionSet, Store};
+use crate::store::{LogFile, Notice, Run, SessionSet, Store};
 
 /// Whether secrets and personal details are to be hidden.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -95,8 +96,23 @@ pub fn mask<T: Maskable>(store: &Store, run: &Run, mut response: T, masking: Mas
         }
         Field::Excerpt(_) => {}
     });
-    learn_from_sessions(store, run, &Vec::from_iter(sessions), &mut known)?;
+    let scanned = store.scan(run, &Vec::from_iter(sessions), |file| read_private_details(store, run, file))?;
+    Ok(masked(response, known, scanned.into_iter().map(|scanned| scanned.value).collect()))
+}
 
+/// The same as [`mask`], for a query that has itself given every event of the response's sessions to a [`DetailSearch`].
+pub(super) fn mask_knowing<T: Maskable>(response: T, details: Vec<PrivateDetails>, masking: Masking) -> Masked<T> {
+    match masking {
+        Masking::Off => Masked { response, tally: Tally::default() },
+        Masking::On => masked(response, known_of_this_machine(), details),
+    }
+}
+
+fn masked<T: Maskable>(mut response: T, mut known: Known, details: Vec<PrivateDetails>) -> Masked<T> {
+    for PrivateDetails { secrets, paths } in details {
+        known.learn_secrets(secrets);
+        paths.iter().for_each(|path| known.learn_path(path));
+    }
     let mut masker = Masker::new(known);
     response.each_field(&mut |field| match field {
         // Cleaning joins the pieces of a secret that control characters had parted.
@@ -105,36 +121,45 @@ pub fn mask<T: Maskable>(store: &Store, run: &Run, mut response: T, masking: Mas
         Field::Excerpt(excerpt) => excerpt.mask_with(|text, window| masker.mask_range(text, window).into_owned()),
         Field::Session(_) => {}
     });
-    Ok(Masked { response, tally: masker.tally })
+    Masked { response, tally: masker.tally }
 }
 
 /// What one transcript has to hide.
-struct PrivateDetails {
+pub(super) struct PrivateDetails {
     secrets: Vec<Secret>,
-    /// The working directories, which hold user names.
-    folders: BTreeSet<String>,
+    /// Its own path and its working directories, which hold user names.
+    paths: BTreeSet<String>,
 }
 
-fn learn_from_sessions(store: &Store, run: &Run, sessions: &[SessionKey], known: &mut Known) -> Result<()> {
-    for Scanned { file, value } in store.scan(run, sessions, |file| read_private_details(store, run, file))? {
-        known.learn_secrets(value.secrets);
-        known.learn_path(&file.path().to_string_lossy());
-        for folder in &value.folders {
-            known.learn_path(folder);
+/// The private details of one transcript so far. Give it every event, in order.
+pub(super) struct DetailSearch {
+    secrets: SecretSearch,
+    paths: BTreeSet<String>,
+}
+
+impl DetailSearch {
+    pub fn new(store: &Store, file: &LogFile) -> DetailSearch {
+        let paths = BTreeSet::from([file.path().to_string_lossy().into_owned()]);
+        DetailSearch { secrets: SecretSearch::new(store, file), paths }
+    }
+
+    pub fn see(&mut self, event: &dyn Event) {
+        self.secrets.see(event);
+        if let Some(folder) = event.cwd().filter(|folder| !self.paths.contains(&**folder)) {
+            self.paths.insert(folder.into_owned());
         }
     }
-    Ok(())
+
+    pub fn finish(self, run: &Run) -> PrivateDetails {
+        PrivateDetails { secrets: self.secrets.finish_for_masking(run), paths: self.paths }
+    }
 }
 
 fn read_private_details(store: &Store, run: &Run, file: &LogFile) -> PrivateDetails {
-    let mut search = SecretSearch::new(store, file);
-    let mut folders = BTreeSet::new();
+    let mut search = DetailSearch::new(store, file);
     store.read(run, file, |event| {
         search.see(event);
-        if let Some(folder) = event.cwd().filter(|folder| !folders.contains(&**folder)) {
-            folders.insert(folder.into_owned());
-        }
         Next::EveryLine
     });
-    PrivateDetails { secrets: search.finish_for_masking(run), folders }
+    search.finish(run)
 }

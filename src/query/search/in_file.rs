@@ -12,11 +12,11 @@ use crate::store::{FileKey, LogFile, Occurrence};
 
 /// What one pass over the logs looks for.
 pub struct Pass<'a> {
-    roles: &'a [Role],
+    pub roles: &'a [Role],
     /// The roles of which it is enough to know that they have a hit.
     sampled: &'a [Role],
     /// Whether a title or a message with only some of the words is of interest.
-    takes_some_words: bool,
+    pub takes_some_words: bool,
     with_tools: Want,
     without_tools: Want,
 }
@@ -45,6 +45,8 @@ pub struct Finding {
     pub branch: Option<String>,
     /// It is `None` for a mere sample of a role that was not asked for.
     pub snippet: Option<Excerpt>,
+    /// What a correction refused.
+    pub refused: Option<Excerpt>,
     pub words: WordSet,
 }
 
@@ -165,7 +167,7 @@ impl FileSearch<'_> {
     fn finding(&self, line: u64, role: Option<Role>, words: WordSet, text: &str) -> Finding {
         let is_sample = role.is_some_and(|role| !self.pass.roles.contains(&role));
         let snippet = if is_sample { None } else { Some(self.search.matcher.snippet(text)) };
-        Finding { file: self.file.key, line, role, branch: None, snippet, words }
+        Finding { file: self.file.key, line, role, branch: None, snippet, refused: None, words }
     }
 
     fn add(&mut self, identity: Identity, time: Option<Time>, finding: Finding) {

@@ -29,7 +29,8 @@ impl WordSet {
     }
 }
 
-/// The words of a search, compiled.
+/// The words of a search, compiled. The default has none, and so matches any text.
+#[derive(Default)]
 pub struct Matcher {
     patterns: Vec<Regex>,
     /// It is empty if the words are regular expressions.
@@ -39,7 +40,7 @@ pub struct Matcher {
 impl Matcher {
     /// Each of `arguments` is one word or phrase, or with `as_regex` one regular expression.
     pub fn new(arguments: &[String], as_regex: bool) -> Result<Matcher> {
-        let mut matcher = Matcher { patterns: Vec::new(), literals: Vec::new() };
+        let mut matcher = Matcher::default();
         for word in checked_words(arguments)? {
             if as_regex {
                 matcher.patterns.push(compile(&text::nfc(word), has_literal_capital(word))?);
@@ -50,6 +51,10 @@ impl Matcher {
             }
         }
         Ok(matcher)
+    }
+
+    pub fn has_words(&self) -> bool {
+        !self.patterns.is_empty()
     }
 
     pub(super) fn words_in(&self, text: &str) -> WordSet {

@@ -1,6 +1,7 @@
 //! Which messages, or which sessions, hold exactly these words?
 
 mod by_session;
+mod corrections;
 mod in_file;
 mod matcher;
 
@@ -67,9 +68,12 @@ pub struct Hit {
     pub snippet: Excerpt,
     pub agent: &'static str,
     pub prompts_only: bool,
+    /// For a correction, the call that it refused or the end of the reply that it answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refused: Option<Excerpt>,
 }
 
-maskable!(Hit { session, reference, project, branch, title, snippet } except { role, time, agent, prompts_only });
+maskable!(Hit { session, reference, project, branch, title, snippet, refused } except { role, time, agent, prompts_only });
 
 /// One search of one store.
 struct Search<'a> {
@@ -125,8 +129,15 @@ impl Search<'_> {
 
     fn scan(&self, pass: &Pass) -> Result<Findings> {
         let Search { store, run, selection, .. } = *self;
-        let scanned = store.scan(run, &store.everything(), |file| in_file::search(self, pass, file))?;
-        let mut own: Vec<_> = scanned.into_iter().flat_map(|scanned| scanned.value).collect();
+        let mut own = Vec::new();
+        if self.matcher.has_words() {
+            let scanned = store.scan(run, &store.everything(), |file| in_file::search(self, pass, file))?;
+            own.extend(scanned.into_iter().flat_map(|scanned| scanned.value));
+        }
+        // All that the person wrote takes in the corrections.
+        if pass.roles.contains(&Role::Correction) && !pass.roles.contains(&Role::Human) {
+            own.extend(corrections::search(self, pass.takes_some_words)?);
+        }
         let mut inherited: BTreeMap<SessionKey, WordSet> = BTreeMap::new();
         store.merge_copies(run, &mut own, |_, copy| {
             if selection.range.contains(copy.time) {
@@ -154,6 +165,7 @@ impl Search<'_> {
             branch: finding.branch,
             title: heading.title.clone(),
             snippet: finding.snippet.unwrap_or_default(),
+            refused: finding.refused,
         }
     }
 

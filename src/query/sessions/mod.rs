@@ -6,12 +6,13 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-pub use rows::{SessionRow, rows};
+pub use rows::{SessionCost, SessionRow, rows};
 
 use super::maskable;
+use super::usage::{PriceList, expenses};
 use crate::basics::error::Result;
-use crate::model::{Concern, FastSet};
-use crate::store::{Run, Selection, Store};
+use crate::model::{Concern, FastMap, FastSet};
+use crate::store::{Run, Selection, SessionKey, SessionSet, Store};
 
 /// Which sessions to list, and in what order.
 #[derive(Default)]
@@ -31,6 +32,7 @@ pub enum Order {
     Time,
     Size,
     Prompts,
+    Cost,
 }
 
 /// The sessions, and how many were left out.
@@ -66,6 +68,11 @@ pub fn sessions(store: &Store, run: &Run, request: &SessionsRequest) -> Result<S
         Order::Time => {}
         Order::Size => sessions.sort_by_key(|row| Reverse(row.bytes)),
         Order::Prompts => sessions.sort_by_key(|row| Reverse(row.prompts)),
+        Order::Cost => {
+            add_costs(store, run, &mut sessions)?;
+            let usd = |row: &SessionRow| row.cost.map_or(0.0, |cost| cost.cost_usd);
+            sessions.sort_by(|a, b| usd(b).total_cmp(&usd(a)));
+        }
     }
     let agents: FastSet<&str> = store.roots().iter().map(|root| root.agent.names().id).collect();
     Ok(SessionsResponse {
@@ -74,4 +81,19 @@ pub fn sessions(store: &Store, run: &Run, request: &SessionsRequest) -> Result<S
         empty: selected.len() - listable,
         has_several_roots: store.roots().len() > agents.len(),
     })
+}
+
+/// Every session is read, since a call that a fork copied costs only its original anything.
+fn add_costs(store: &Store, run: &Run, rows: &mut [SessionRow]) -> Result<()> {
+    let everything = SessionSet::from_iter(store.everything());
+    let mut costs: FastMap<SessionKey, SessionCost> = FastMap::default();
+    for expense in expenses(store, run, &everything, &Selection::default(), &PriceList::load(None)?)? {
+        let cost = costs.entry(expense.session).or_default();
+        cost.cost_usd += expense.cost.usd;
+        cost.is_lower_bound |= expense.cost.doubt.is_some();
+    }
+    for row in rows {
+        row.cost = Some(costs.remove(&row.id.key).unwrap_or_default());
+    }
+    Ok(())
 }

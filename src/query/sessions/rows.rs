@@ -8,6 +8,7 @@ use crate::agent::Next;
 use crate::basics::error::Result;
 use crate::basics::time::Time;
 use crate::model::SessionFacts;
+use crate::query::usage::serialize_dollars;
 use crate::query::work::{Step, Work};
 use crate::query::{Reference, SessionName, maskable};
 use crate::store::{Occurrence, Run, Session, SessionKey, Store, ThreadKey};
@@ -30,9 +31,20 @@ pub struct SessionRow {
     pub short_id: Reference,
     pub agent: &'static str,
     pub prompts_only: bool,
+    /// It is worked out only for a list that is sorted by it.
+    #[serde(flatten)]
+    pub cost: Option<SessionCost>,
 }
 
-maskable!(SessionRow { id, root, path, project, branch, title, short_id } except { started, ended, bytes, events, prompts, agent, prompts_only });
+/// What all of a session cost at list price, as `usage --by session` gives it.
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct SessionCost {
+    #[serde(serialize_with = "serialize_dollars")]
+    pub cost_usd: f64,
+    pub is_lower_bound: bool,
+}
+
+maskable!(SessionRow { id, root, path, project, branch, title, short_id } except { started, ended, bytes, events, prompts, agent, prompts_only, cost });
 
 /// What a read of a thread gives, or of all the threads of a session.
 #[derive(Default)]
@@ -83,6 +95,7 @@ fn row(store: &Store, session: &Session, tally: Tally, prompts: u64) -> SessionR
         short_id: Reference::to_session(session),
         agent: session.agent.names().id,
         prompts_only: session.is_prompts_only(),
+        cost: None,
     }
 }
 

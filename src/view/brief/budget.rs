@@ -22,7 +22,8 @@ pub struct Item {
 /// A page that fits its budget.
 pub struct Fitted {
     pub page: String,
-    pub is_whole: bool,
+    /// The lowest rank that it leaves out.
+    pub first_left_out: Option<usize>,
 }
 
 /// `opening` and as much of `sections` as fits in `budget` characters, with a last line on what does not.
@@ -31,7 +32,7 @@ pub fn fit(opening: &str, sections: &[Section], budget: usize, vital: usize) -> 
     let mut kept: Vec<Vec<bool>> = sections.iter().map(|section| vec![true; section.items.len()]).collect();
     let whole = page(opening, sections, &kept);
     if length(&whole) <= budget {
-        return Fitted { page: whole, is_whole: true };
+        return Fitted { page: whole, first_left_out: None };
     }
     kept.iter_mut().for_each(|items| items.fill(false));
     let mut by_rank = Vec::new();
@@ -41,7 +42,7 @@ pub fn fit(opening: &str, sections: &[Section], budget: usize, vital: usize) -> 
     by_rank.sort_unstable();
     // The last line is at its longest while nothing is kept.
     let mut room = budget.saturating_sub(length(&page(opening, sections, &kept)));
-    for (rank, at, index) in by_rank {
+    for &(rank, at, index) in &by_rank {
         let section = &sections[at];
         let lead = if kept[at].contains(&true) { length(section.separator) } else { length(&heading(section)) + 1 };
         match room.checked_sub(lead + length(&section.items[index].markdown)) {
@@ -50,7 +51,8 @@ pub fn fit(opening: &str, sections: &[Section], budget: usize, vital: usize) -> 
             None => {}
         }
     }
-    Fitted { page: page(opening, sections, &kept), is_whole: false }
+    let first_left_out = by_rank.iter().find(|&&(_, at, index)| !kept[at][index]).map(|&(rank, ..)| rank);
+    Fitted { page: page(opening, sections, &kept), first_left_out }
 }
 
 fn page(opening: &str, sections: &[Section], kept: &[Vec<bool>]) -> String {

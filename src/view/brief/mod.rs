@@ -8,8 +8,8 @@ use super::commonmark::{Placement, embedded, escaped, inline_code, link};
 use crate::basics::text::{self, counted};
 use crate::basics::time::Clock;
 use crate::basics::{markdown, path};
+use crate::model::Plan;
 use crate::query::Masked;
-use crate::query::attribution::shortened;
 use crate::query::brief::{BriefResponse, CheckRun, Ending, Quote, Scope, Stop};
 use budget::{Item, Section};
 
@@ -27,6 +27,8 @@ const FRAME: usize = 10;
 const OTHER_CORRECTIONS: usize = 20;
 /// The rank of the first item of each other list. Later items fall behind by the list's own step.
 const REST: usize = 30;
+/// An item of this rank or more is worth less than longer quotations are.
+const MINOR: usize = 70;
 
 pub fn markdown(response: &Masked<BriefResponse>, budget: usize, clock: &Clock) -> String {
     let opening = format!("# {}\n\n{NOTICE}\n", title(response, budget));
@@ -35,7 +37,12 @@ pub fn markdown(response: &Masked<BriefResponse>, budget: usize, clock: &Clock) 
         let writer = Writer { brief: response, columns: (budget / share).max(100) };
         budget::fit(&opening, &writer.sections(clock), budget, OTHER_CORRECTIONS)
     };
-    [5, 12].into_iter().map(fit).find(|fitted| fitted.is_whole).unwrap_or_else(|| fit(20)).page
+    [5, 12]
+        .into_iter()
+        .map(fit)
+        .find(|fitted| fitted.first_left_out.is_none_or(|rank| rank >= MINOR))
+        .unwrap_or_else(|| fit(20))
+        .page
 }
 
 fn title(brief: &BriefResponse, budget: usize) -> String {
@@ -57,16 +64,21 @@ impl Writer<'_> {
     fn sections(&self, clock: &Clock) -> Vec<Section> {
         let brief = self.brief;
         let ending = brief.ending.as_ref();
+        let plans = Vec::from_iter(brief.plans.iter().map(opening_of_plan));
+        let mut reasons = brief.reasons.clone();
+        reasons.retain(|reason| {
+            !plans.iter().any(|plan| cut(&plan.text, 2 * self.columns).contains(&cut(&reason.text, self.columns)))
+        });
         let corrections = |place: usize| if place < 3 { LATEST_CORRECTIONS } else { OTHER_CORRECTIONS };
         let list = |heading, noun, items| Section { heading, noun, separator: "\n", items };
         let files = brief.files.iter().enumerate().map(|(place, file)| item(REST + 3 * place, inline_code(file)));
         vec![
             list("", "line of facts", vec![item(FRAME + 2, self.facts(clock))]),
             list("Asked", "request", self.requests()),
-            list("Accepted plan", "plan", self.quotes(&brief.plans, 2, |place| REST + 25 * place)),
+            list("Accepted plan", "plan", self.quotes(&plans, 2, |place| REST + 25 * place)),
             list("Corrected or refused", "correction", self.quotes(&brief.corrections, 1, corrections)),
             list("Answered", "answer", self.quotes(&brief.answers, 1, |place| REST + 5 + 10 * place)),
-            list("Reasons given", "reason", self.quotes(&brief.reasons, 2, |place| REST + 2 + 10 * place)),
+            list("Reasons given", "reason", self.quotes(&reasons, 2, |place| REST + 2 + 10 * place)),
             Section { heading: "Files", noun: "file", separator: ", ", items: files.collect() },
             list("Commits", "commit", self.commits()),
             list("Checks", "check", self.checks()),
@@ -186,6 +198,8 @@ impl Writer<'_> {
             }
             Stop::Replied | Stop::Unfinished => {}
         }
+        let todos = ending.todos.iter().enumerate();
+        items.extend(todos.map(|(place, todo)| item(REST + 2 * place, self.line("Not ticked off: ", todo, 1))));
         if let files @ [_, ..] = ending.edited_since_commit.as_slice() {
             let names = Vec::from_iter(files.iter().take(3).map(|file| inline_code(path::last_name(file)))).join(", ");
             let more = if files.len() > 3 { format!(" and {} more", files.len() - 3) } else { String::new() };
@@ -199,8 +213,7 @@ impl Writer<'_> {
         const ROOM: usize = 3;
         let summary = ending.summary.as_ref()?;
         let later = self.brief.requests.iter().filter(|request| request.time > summary.time).count();
-        let label =
-            if later > 0 { format!("From before the last {}: ", counted(later, "request")) } else { String::new() };
+        let label = if later > 0 { format!("Written {} ago: ", counted(later, "request")) } else { String::new() };
         let line = if text::head(&summary.text, ROOM * self.columns) == summary.text {
             self.line(&label, summary, ROOM)
         } else {
@@ -221,9 +234,21 @@ fn item(rank: usize, markdown: String) -> Item {
     Item { rank, markdown }
 }
 
-/// The first sentences of `words` on one line, without the marks for bold and headings.
+/// The start of `words` on one line, without the marks for bold and headings.
 fn cut(words: &str, columns: usize) -> String {
     let start = text::whole_words(words, 4 * columns);
     let has_marks = start.contains("**") || start.contains("# ");
-    shortened(&text::one_line(&if has_marks { markdown::plain(&start).into() } else { start }), columns)
+    let line = text::one_line(&if has_marks { markdown::plain(&start).into() } else { start });
+    let head = text::head(&line, columns);
+    let whole_words = text::whole_words(&line, head.chars().count());
+    // One long word, such as an address, may be most of it.
+    if 2 * whole_words.len() < head.len() { head.into() } else { whole_words.into() }
+}
+
+/// A plan's title and the paragraph below it, where it gives its motive. `…` stands for the headings between them.
+fn opening_of_plan(plan: &Quote) -> Quote {
+    let below = plan.text.trim_start().lines().skip(1).skip_while(|line| line.is_empty() || line.starts_with('#'));
+    let paragraph = Vec::from_iter(below.take_while(|line| !line.starts_with('#'))).join("\n");
+    let text = format!("{} … {paragraph}", Plan::title_of(&plan.text));
+    Quote { text: text.trim_end_matches([' ', '…']).to_owned(), ..plan.clone() }
 }

@@ -1,5 +1,6 @@
 //! The tests that need git, under one name so that a machine without it can skip them.
 
+mod brief;
 mod commits;
 mod files;
 mod git_itself;
