@@ -155,7 +155,7 @@ fn a_hand_over_puts_no_word_of_the_log_on_the_command_line_and_leaves_no_file() 
         let output = run(command.env("TMPDIR", &scratch).env("TMP", &scratch)).expect(7);
         let (arguments, brief) = output.out.split_once('\n').unwrap();
         assert!(arguments.contains("brief.md") && !arguments.contains("kiwi"), "{arguments}");
-        assert_eq!(arguments.contains("--add-dir"), agent == "claude");
+        assert_eq!(arguments.contains("--allowedTools"), agent == "claude");
         assert!(brief.contains("stored totals") && !brief.contains("hX7tq"), "{brief}");
         assert!(cfg!(windows) || brief.starts_with("drwx------"));
         assert_eq!(scratch.read_dir().unwrap().count(), 0);

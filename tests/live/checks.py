@@ -81,6 +81,9 @@ def a_working_day(recording: Recording) -> None:
     same(recording.json("show", recording.session_with("heron layout"))["session"]["forked_from"], session)
     assert "balance to the yen" in recording.json("show", recording.session_with("balance to the yen"))["session"]["title"]
     same(recording.json("why", "session.py:1")["matches"][0]["request"], "Customers land on the login page after paying")
+    assert "answers slowly" in recording.json("why", "bank.py:1")["matches"][0]["request"]
+    for lost in ("ledger.py", "docs/refunds.md"):
+        same(recording.text("recover", lost), (recording.home / "before-the-loss" / lost).read_text())
     same(recording.json("why", "receipt.py")["matches"][0]["request"], "Have a helper write the receipt module")
 
 
@@ -111,3 +114,9 @@ def coming_back(recording: Recording) -> None:
     same(len(recording.json("sessions", "--project", ".")["sessions"]), 4)
     (repository,) = recording.json("journal", "--since", "2020-01-01")["projects"]
     same([repository["project"], repository["commits"]], [str(recording.home / "till"), 1])
+
+
+def handing_over(recording: Recording) -> None:
+    first, second = reversed(recording.json("sessions")["sessions"])
+    assert first["agent"] == recording.agent and second["agent"] != recording.agent, (first, second)
+    assert "ferret sale" in recording.text("show", second["id"], "--tools")

@@ -44,8 +44,10 @@ impl Client for Claude {
     }
 
     fn arguments_to_start(&self, prompt: &str, folder: &Path) -> Vec<String> {
-        // The flag takes every argument that follows it.
-        vec![prompt.into(), "--add-dir".into(), folder.to_string_lossy().into_owned()]
+        // `--add-dir` would open with a question about trust. This rule names the folder by its random name alone,
+        // which is spelt the same on every system. The flag takes every argument that follows it.
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        vec![prompt.into(), "--allowedTools".into(), format!("Read(//**/{name}/*)")]
     }
 
     fn worktree_at(&self, folder: &str) -> Option<Worktree> {
