@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{Agent, Cursor, Next, ToolTraffic, Topic, Want};
-use crate::model::{EditsWanted, Event, Part, Role};
+use crate::model::{EditsWanted, Event, Part, Role, edits_in};
 
 /// What `ask` says of each event in `lines`. With a want, the lines after the first go through its prefilter.
 pub fn events<T>(agent: &'static dyn Agent, lines: &str, want: Option<&Want>, ask: impl Fn(&dyn Event) -> T) -> Vec<T> {
@@ -53,6 +53,15 @@ static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
         }),
         promise("edits", &[Topic::Edits], ToolTraffic::All, holds_an_edit),
         promise("shell calls", &[Topic::ShellCalls], ToolTraffic::All, holds_a_shell_call),
+        promise("sightings", &[Topic::Sightings], ToolTraffic::All, |event| {
+            let is_a_read = |part: &Part| matches!(part, Part::Call(call) if call.read_request().is_some());
+            !event.sightings().is_empty() || event.parts().iter().any(is_a_read)
+        }),
+        Promise {
+            name: "file names",
+            want: Want::file_names(&["A.rs".into()]),
+            is_wanted: |event| event.source().contains("a.rs"),
+        },
         promise("speech", &speech, ToolTraffic::None, holds_speech),
         promise("speech and calls", &speech, ToolTraffic::Calls, |event| {
             let is_only_thinking = matches!(event.parts().as_slice(), [Part::Thinking(_)]);
@@ -60,7 +69,7 @@ static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
         }),
         promise("speech and changes", &speech, ToolTraffic::Changes, |event| {
             let is_only_thinking = matches!(event.parts().as_slice(), [Part::Thinking(_)]);
-            (holds_speech(event) && !is_only_thinking) || holds_an_edit(event) || runs_git(event)
+            (holds_speech(event) && !is_only_thinking) || holds_an_edit(event) || runs_git_or_writes(event)
         }),
     ]
 });
@@ -90,8 +99,9 @@ fn holds_a_shell_call(event: &dyn Event) -> bool {
     event.parts().iter().any(|part| matches!(part, Part::Call(call) if call.shell_command().is_some()))
 }
 
-fn runs_git(event: &dyn Event) -> bool {
-    let runs_git = |command: std::borrow::Cow<str>| command.contains("git ");
+fn runs_git_or_writes(event: &dyn Event) -> bool {
+    let runs_git =
+        |command: std::borrow::Cow<str>| command.contains("git ") || !edits_in(&command, "", false).is_empty();
     event.parts().iter().any(|part| matches!(part, Part::Call(call) if call.shell_command().is_some_and(runs_git)))
 }
 

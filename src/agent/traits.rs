@@ -54,6 +54,11 @@ pub trait Layout {
     /// The tool outputs that were too large for `transcript`, and that the client saved beside it.
     fn saved_outputs(&self, transcript: &Path) -> Vec<PathBuf>;
 
+    /// The folder in `root` with the client's copies of the files that `session` edited, if it makes any.
+    fn backup_folder(&self, _root: &Path, _session: &str) -> Option<PathBuf> {
+        None
+    }
+
     /// Whether `path` has the name or the place of a log, so that cclog must not write there.
     fn is_log(&self, path: &Path) -> bool;
 }

@@ -19,6 +19,8 @@ pub enum Topic {
     Edits,
     /// The calls that run a shell command.
     ShellCalls,
+    /// The calls of the tool that reads files, and the events that have sightings.
+    Sightings,
 }
 
 /// Which ordinary tool calls and results are wanted. They are most of a log.
@@ -63,6 +65,7 @@ pub(super) trait TrafficTest {
 pub struct Want {
     topics: Vec<Topic>,
     words: Vec<String>,
+    are_file_names: bool,
     tool_traffic: ToolTraffic,
     /// Each agent's prefilter is compiled when it is first needed.
     prefilters: [OnceLock<Prefilter>; ALL.len()],
@@ -77,6 +80,11 @@ impl Want {
     /// Wants the events whose text holds any of `words`, in any case or width. With no words, it wants every event.
     pub fn words(words: &[String]) -> Want {
         Want { words: words.to_vec(), ..Want::default() }
+    }
+
+    /// Wants the events that name a file with one of these `names`, in a text or in a key.
+    pub fn file_names(names: &[String]) -> Want {
+        Want { are_file_names: true, ..Want::words(names) }
     }
 
     pub fn with_tool_traffic(self, tool_traffic: ToolTraffic) -> Want {
@@ -107,6 +115,9 @@ impl Want {
         }
         for &topic in &self.topics {
             needles.add_names(&names_for(topic));
+        }
+        if self.are_file_names {
+            needles.look_in_keys();
         }
         for word in &self.words {
             needles.add_word(word);

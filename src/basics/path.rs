@@ -11,17 +11,7 @@ pub struct PathKey(String);
 
 impl PathKey {
     pub fn new(path: &str) -> PathKey {
-        let path = text::nfc(path.strip_prefix(r"\\?\").unwrap_or(path));
-        let slashed = path.replace('\\', "/");
-        let mut parts: Vec<&str> = Vec::new();
-        for part in slashed.split('/').filter(|part| !matches!(*part, "" | ".")) {
-            match parts.last() {
-                Some(&last) if part == ".." && last != ".." => drop(parts.pop()),
-                _ => parts.push(part),
-            }
-        }
-        let lead = &slashed[..(slashed.len() - slashed.trim_start_matches('/').len()).min(2)];
-        let key = format!("{lead}{}", parts.join("/"));
+        let key = normal(path);
         PathKey(if is_windows(&key) { key.to_lowercase() } else { key })
     }
 
@@ -60,8 +50,23 @@ impl PathKey {
     }
 }
 
+/// `path` with forward slashes and without `.` and `..`, in its own letter case.
+pub fn normal(path: &str) -> String {
+    let path = text::nfc(path.strip_prefix(r"\\?\").unwrap_or(path));
+    let slashed = path.replace('\\', "/");
+    let mut parts: Vec<&str> = Vec::new();
+    for part in slashed.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match parts.last() {
+            Some(&last) if part == ".." && last != ".." => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let lead = &slashed[..(slashed.len() - slashed.trim_start_matches('/').len()).min(2)];
+    format!("{lead}{}", parts.join("/"))
+}
+
 /// Whether `path` starts with a drive letter or names a network share.
-fn is_windows(path: &str) -> bool {
+pub fn is_windows(path: &str) -> bool {
     let is_bare_drive = matches!(path.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());
     let is_on_a_drive = matches!(path.as_bytes(), [_, b':', b'/' | b'\\', ..]);
     is_bare_drive || is_on_a_drive || path.starts_with("//") || path.starts_with(r"\\")
@@ -70,6 +75,18 @@ fn is_windows(path: &str) -> bool {
 /// Whether `path` is absolute on the system that it comes from.
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with('/') || is_windows(path)
+}
+
+/// The path that `name` means in `folder`. An empty `folder` leaves it as it is.
+pub fn joined(folder: &str, name: &str) -> String {
+    match name.as_bytes() {
+        // Git Bash calls `C:\` `/c/`.
+        [b'/', drive, b'/', ..] if drive.is_ascii_alphabetic() && is_windows(folder) => {
+            format!("{}:{}", char::from(drive.to_ascii_uppercase()), &name[2..])
+        }
+        _ if folder.is_empty() || is_absolute(name) => name.to_owned(),
+        _ => format!("{}/{}", folder.trim_end_matches(['/', '\\']), name.strip_prefix("./").unwrap_or(name)),
+    }
 }
 
 /// A path from a log as one that may be looked at on this disk. A network share is none: looking at it would use

@@ -2,13 +2,9 @@
 
 use cclog::store::Notice;
 use cclog::view::{Line, Style, Text};
-use crossterm::event::KeyCode;
-use ratatui::Frame;
-use ratatui::layout::Rect;
 
-use super::keys::Gesture;
-use super::paint::{self, Hint, Painter};
-use super::state::Reaction;
+use super::page::PageScreen;
+use super::paint::{self, Hint};
 
 const KEY_COLUMNS: usize = 18;
 
@@ -30,6 +26,7 @@ const IN_A_CONVERSATION: &[Hint] = &[
     Hint("m", "From a subagent, open the session's main conversation"),
     Hint("o t", "Unfold or fold this call; all calls"),
     Hint("/ n N", "Search, in folded calls too; the next and previous match"),
+    Hint("d", "What the session changed in all, as `cclog diff` prints it"),
     Hint("y", "Copy the ref of the marked message"),
     Hint("e", "Export as Markdown or HTML, with secrets masked"),
     Hint("Esc q", "Go back"),
@@ -38,47 +35,20 @@ const IN_A_CONVERSATION: &[Hint] = &[
 const EVERYWHERE: &[Hint] = &[Hint("Ctrl-R Ctrl-C", "Resume the session in its client, or quit")];
 
 /// The help, over whichever screen it was asked from.
-pub struct HelpScreen {
-    notices: Vec<Notice>,
-    is_over_a_conversation: bool,
-    first_line: usize,
-}
-
-impl HelpScreen {
-    pub const HINTS: &[Hint] = &[Hint("↑↓", "scroll"), Hint("Esc", "back")];
-
-    pub fn new(notices: &[Notice], is_over_a_conversation: bool) -> HelpScreen {
-        HelpScreen { notices: notices.to_vec(), is_over_a_conversation, first_line: 0 }
-    }
-
-    pub fn handle(&mut self, gesture: &Gesture) -> Reaction {
-        let lines = match gesture {
-            Gesture::Key(KeyCode::Down) => 1,
-            Gesture::Key(KeyCode::Up) => -1,
-            Gesture::Key(KeyCode::PageDown) => 10,
-            Gesture::Key(KeyCode::PageUp) => -10,
-            Gesture::Wheel(notches) => *notches,
-            _ => return Reaction::Back,
-        };
-        self.first_line = self.first_line.saturating_add_signed(lines);
-        Reaction::None
-    }
-
-    pub fn draw(&mut self, frame: &mut Frame, area: Rect, painter: Painter) {
-        let width = Some(area.width.into());
+pub fn page(notices: &[Notice], is_over_a_conversation: bool) -> PageScreen {
+    let notices = notices.to_vec();
+    PageScreen::new(move |width| {
         let mut parts = vec![
-            self.notices.iter().map(|notice| paint::notice(notice).wrapped(width)).collect(),
+            notices.iter().map(|notice| paint::notice(notice).wrapped(width)).collect(),
             section("In the list", IN_THE_LIST, width),
             section("In a conversation", IN_A_CONVERSATION, width),
             section("Everywhere", EVERYWHERE, width),
         ];
-        if self.is_over_a_conversation {
+        if is_over_a_conversation {
             parts.swap(1, 2);
         }
-        let text = Text::paragraphs(parts);
-        self.first_line = self.first_line.min(text.lines().len().saturating_sub(area.height.into()));
-        painter.lines(frame, area, &text.lines()[self.first_line..]);
-    }
+        Text::paragraphs(parts)
+    })
 }
 
 fn section(title: &str, keys: &[Hint], width: Option<usize>) -> Text {

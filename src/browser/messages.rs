@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use cclog::query::Masked;
+use cclog::query::diff::DiffResponse;
 use cclog::query::find::{Catalogue, FindResponse};
 use cclog::query::ranking::Highlighter;
 use cclog::query::show::ShowResponse;
@@ -36,6 +37,8 @@ pub enum Request {
     Close,
     /// Write the open conversation to this file, masked.
     Export(PathBuf),
+    /// Add up what the session of the open conversation changed.
+    Diff,
     Stop,
 }
 
@@ -59,12 +62,13 @@ pub enum WhichProject {
     OfChosenSession,
 }
 
-/// What the worker has to say. Each request to open or resume gets exactly one answer.
+/// What the worker has to say. Each request to open, to resume or for a diff gets exactly one answer.
 pub enum Answer {
     List(Box<ListPage>),
     Opened(Box<Transcript>, Arc<Highlighter>),
     /// The conversation at this depth has changed. The first one opened has depth 1.
     Changed(Box<Transcript>, usize),
+    Diff(Box<Masked<DiffResponse>>),
     Resume(Target),
     /// There is nothing to open or resume, for this reason.
     Refused(String),

@@ -11,6 +11,7 @@ mod help;
 mod keys;
 mod list;
 mod messages;
+mod page;
 mod paint;
 mod state;
 mod terminal;

@@ -4,18 +4,18 @@ use std::collections::VecDeque;
 
 use cclog::basics::text;
 use cclog::store::Notice;
-use cclog::view::{Line, Style};
+use cclog::view::{self, Line, Style};
 use crossterm::event::Event;
 use ratatui::Frame;
 use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::conversation::ConversationScreen;
-use super::help::HelpScreen;
 use super::keys::{Gesture, LONGEST_FIELD};
 use super::list::ListScreen;
 use super::messages::{Answer, Effect, Remark, Request};
+use super::page::PageScreen;
 use super::paint::{self, Painter};
-use super::{Exit, Settings};
+use super::{Exit, Settings, help};
 
 /// What a screen wants done about a gesture, beyond what it did to itself.
 pub enum Reaction {
@@ -34,7 +34,7 @@ pub enum Reaction {
 pub struct Browser {
     list: ListScreen,
     conversations: Vec<ConversationScreen>,
-    help: Option<HelpScreen>,
+    page: Option<PageScreen>,
     remark: Option<Remark>,
     is_waiting: bool,
     typed_ahead: VecDeque<Gesture>,
@@ -47,7 +47,7 @@ impl Browser {
         Browser {
             list: ListScreen::new(&settings.words),
             conversations: Vec::new(),
-            help: None,
+            page: None,
             remark: None,
             is_waiting: false,
             typed_ahead: VecDeque::new(),
@@ -91,6 +91,10 @@ impl Browser {
                     conversation.update(*transcript);
                 }
             }
+            Answer::Diff(diff) => {
+                self.page = Some(PageScreen::new(move |width| view::diff::overview(&diff, width)));
+                self.is_waiting = false;
+            }
             Answer::Resume(target) => self.effects.push(Effect::Leave(Exit::Resume(target))),
             Answer::Refused(reason) => {
                 self.remark = Some(Remark::Problem(reason));
@@ -113,8 +117,14 @@ impl Browser {
                 ))
             };
             self.remark = is_too_long.then(limit);
-            let reaction = match (&mut self.help, self.conversations.last_mut()) {
-                (Some(help), _) => help.handle(&gesture),
+            let reaction = match (&mut self.page, self.conversations.last_mut()) {
+                (Some(page), _) => {
+                    if page.scroll(&gesture) {
+                        Reaction::None
+                    } else {
+                        Reaction::Back
+                    }
+                }
                 (None, Some(conversation)) => conversation.handle(gesture),
                 (None, None) => self.list.handle(gesture),
             };
@@ -135,8 +145,8 @@ impl Browser {
                 self.effects.push(Effect::Copy(text));
             }
             Reaction::Tell(remark) => self.remark = Some(remark),
-            Reaction::Help => self.help = Some(HelpScreen::new(self.notices(), !self.conversations.is_empty())),
-            Reaction::Back if self.help.is_some() => self.help = None,
+            Reaction::Help => self.page = Some(help::page(self.notices(), !self.conversations.is_empty())),
+            Reaction::Back if self.page.is_some() => self.page = None,
             Reaction::Back => {
                 self.conversations.pop();
                 self.effects.push(Effect::Ask(Request::Close));
@@ -151,14 +161,14 @@ impl Browser {
     }
 
     pub fn draw(&mut self, frame: &mut Frame) {
-        let notice = self.notices().first().filter(|_| self.help.is_none()).map(paint::notice);
+        let notice = self.notices().first().filter(|_| self.page.is_none()).map(paint::notice);
         let rows = [Constraint::Fill(1), Constraint::Length(notice.is_some().into()), Constraint::Length(1)];
         let [main, notice_row, bottom] = Layout::vertical(rows).areas(frame.area());
         if let Some(change) = self.list.place_in(main) {
             self.effects.push(Effect::Ask(Request::List(change)));
         }
-        match (&mut self.help, self.conversations.last_mut()) {
-            (Some(help), _) => help.draw(frame, main, self.painter),
+        match (&mut self.page, self.conversations.last_mut()) {
+            (Some(page), _) => page.draw(frame, main, self.painter),
             (None, Some(conversation)) => conversation.draw(frame, main),
             (None, None) => self.list.draw(frame, self.painter),
         }
@@ -177,11 +187,11 @@ impl Browser {
     }
 
     fn draw_bottom(&self, frame: &mut Frame, area: Rect) {
-        let line = match (&self.remark, &self.help, self.conversations.last()) {
+        let line = match (&self.remark, &self.page, self.conversations.last()) {
             _ if self.is_waiting => Line::new(Style::DIM, "Opening…"),
             (Some(Remark::Note(note)), ..) => Line::new(Style::GOOD, text::head(note, area.width.into())),
             (Some(Remark::Problem(problem)), ..) => paint::problem(problem),
-            (None, Some(_), _) => paint::hints(HelpScreen::HINTS, area.width),
+            (None, Some(_), _) => paint::hints(PageScreen::HINTS, area.width),
             (None, None, Some(conversation)) => return conversation.draw_bottom(frame, area),
             (None, None, None) => paint::hints(&self.list.hints(), area.width),
         };

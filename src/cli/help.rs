@@ -5,9 +5,10 @@ use std::fmt::Write;
 use clap::Command;
 
 /// Each heading with its commands. A test holds this to the commands that there are.
-const GROUPS: [(&str, &[&str]); 5] = [
+const GROUPS: [(&str, &[&str]); 6] = [
     ("Find a conversation", &["find", "search", "browse", "sessions"]),
     ("Read it, and learn why", &["show", "why", "blame", "brief", "resume"]),
+    ("Get the work back", &["recover", "diff"]),
     ("Report on the work", &["journal", "usage", "stats", "export"]),
     ("Look after the logs", &["doctor", "archive", "locate", "types"]),
     ("Set up", &["skill", "completions", "man"]),

@@ -7,12 +7,14 @@ mod blame;
 mod brief;
 mod browse;
 mod completions;
+mod diff;
 mod doctor;
 mod export;
 mod find;
 mod journal;
 mod locate;
 mod man;
+mod recover;
 mod resume;
 mod search;
 mod sessions;
@@ -123,6 +125,10 @@ enum Commands {
     Browse(WithRoots<browse::Browse>),
     /// Show a file under the requests that wrote it
     Blame(WithRoots<blame::Blame>),
+    /// Rebuild a file or a folder as the logs knew it
+    Recover(WithRoots<recover::Recover>),
+    /// Print what a session changed in all, as a patch
+    Diff(WithRoots<diff::Diff>),
     /// Tell what was done, day by day
     Journal(WithRoots<journal::Journal>),
     /// Print a SKILL.md that teaches a coding assistant to ask cclog
@@ -182,6 +188,8 @@ impl Commands {
             Commands::Find(command) => command.chosen(),
             Commands::Browse(command) => command.chosen(),
             Commands::Blame(command) => command.chosen(),
+            Commands::Recover(command) => command.chosen(),
+            Commands::Diff(command) => command.chosen(),
             Commands::Journal(command) => command.chosen(),
             Commands::Skill(command) => Chosen { command, roots: None },
             Commands::Stats(command) => command.chosen(),

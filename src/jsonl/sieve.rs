@@ -26,6 +26,7 @@ pub struct Needles {
     quick_patterns: BTreeSet<String>,
     /// It is set by a needle that no pattern can stand for.
     any_line: bool,
+    in_keys: bool,
 }
 
 impl Needles {
@@ -41,6 +42,11 @@ impl Needles {
         for patterns in [&mut self.patterns, &mut self.quick_patterns] {
             patterns.extend([regex::escape(fragment), ESCAPED_ASCII.into()]);
         }
+    }
+
+    /// Has the needles looked for in keys too, where some records keep the paths of files.
+    pub fn look_in_keys(&mut self) {
+        self.in_keys = true;
     }
 
     pub fn add_every_line(&mut self) {
@@ -63,7 +69,7 @@ impl Needles {
             return Sieve::default();
         }
         let exact = if self.patterns == self.quick_patterns { None } else { compile(self.patterns) };
-        Sieve { quick: compile(self.quick_patterns), exact }
+        Sieve { quick: compile(self.quick_patterns), exact, in_keys: self.in_keys }
     }
 }
 
@@ -108,6 +114,7 @@ pub struct Sieve {
     quick: Option<Regex>,
     /// It confirms a match of `quick`, where that looked only for the start of a word.
     exact: Option<Regex>,
+    in_keys: bool,
 }
 
 impl Sieve {
@@ -120,7 +127,7 @@ impl Sieve {
         loop {
             let found = quick.find_at(lines, from)?;
             let start = found.start();
-            if is_rest_of_a_key(&lines[found.end()..]) {
+            if !self.in_keys && is_rest_of_a_key(&lines[found.end()..]) {
                 from = found.end();
                 continue;
             }
@@ -135,7 +142,7 @@ impl Sieve {
     }
 }
 
-/// No needle is meant for a key, and `error` would find `"is_error":` on most lines. In text a quote
+/// Few needles are meant for a key, and `error` would find `"is_error":` on most lines. In text a quote
 /// is escaped, so only a key ends in a bare quote and a colon.
 fn is_rest_of_a_key(rest: &[u8]) -> bool {
     let length = rest.iter().take(32).take_while(|byte| byte.is_ascii_alphabetic() || **byte == b'_').count();

@@ -10,6 +10,7 @@ use super::identity::{CallId, EventId, Identity};
 use super::part::Part;
 use super::position::Position;
 use super::queue::QueueStep;
+use super::sighting::Sighting;
 use crate::basics::time::Time;
 use crate::jsonl::Json;
 
@@ -95,6 +96,11 @@ pub trait Event {
     /// What it does to the queue of input that was typed while the assistant worked.
     fn queue_step(&self) -> Option<QueueStep> {
         None
+    }
+
+    /// What it shows of files, besides what its tool results do. Each sighting has its own time.
+    fn sightings(&self) -> Vec<(Option<Time>, Sighting)> {
+        Vec::new()
     }
 
     /// Its number in the client's own count of the thread's records, if the client keeps one.

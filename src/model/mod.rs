@@ -13,20 +13,25 @@ mod part;
 mod position;
 mod queue;
 mod shell;
+mod sighting;
 mod stance;
 mod thread;
 mod tool;
 
 pub use charge::{Bill, Charge, RunningTotal, Tier, Tokens};
 pub use drift::{Concern, Drift};
-pub use edit::{DiffLine, Edit, EditsWanted, Replacement, unified};
+pub use edit::{DiffLine, Edit, EditBasis, EditsWanted, Operation, Placement, Replacement, unified};
 pub use event::{Author, Event, Label, PullRequest, Rewind, UNTYPED};
 pub use facts::{Fork, Heading, SessionFacts, Workplace};
 pub use identity::{CallId, EventId, FastMap, FastSet, Identity};
 pub use part::{InputKind, LateText, Part, PeerMessage, Plan, Role, Task};
 pub use position::Position;
 pub use queue::{InputQueue, QueueStep, QueuedInput};
-pub use shell::{Check, CheckKind, MadeCommit, ShellRun, has_a_check};
+pub use shell::{
+    Check, CheckKind, MadeCommit, SIGNS_OF_WRITING, ShellRun, SideEffect, SideEffectKind, edits_in, has_a_check,
+    shows_a_formatting_hook, unescaped,
+};
+pub use sighting::{FileView, NumberedLines, ReadRequest, Sighting, WholeText};
 pub use stance::{Stance, leans_back};
 pub use thread::{
     Call, CallResult, CallTest, CallsKept, Changes, CommitsKept, Correction, EditedFile, Entry, InlineSubagent, Keep,

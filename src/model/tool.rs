@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::edit::{Edit, EditsWanted};
 use super::identity::{CallId, FastMap, Identity};
+use super::sighting::{FileView, ReadRequest};
 use crate::jsonl::Json;
 
 /// The assistant's request to run a tool.
@@ -28,6 +29,16 @@ pub trait ToolCall {
 
     /// The edits that it asks for. Only the result says whether they were made.
     fn edits(&self, wanted: EditsWanted) -> Vec<Edit>;
+
+    /// The folder in which its command runs, if it names one.
+    fn workdir(&self) -> Option<String> {
+        None
+    }
+
+    /// The file that it asks to see, if it is a tool for that.
+    fn read_request(&self) -> Option<ReadRequest> {
+        None
+    }
 
     /// What it asks of a subagent.
     fn task(&self) -> Option<Cow<'_, str>>;
@@ -83,6 +94,12 @@ pub trait ToolResult {
 
     /// The edits that were really made, given those that the call asked for.
     fn edits(&self, requested: Vec<Edit>, wanted: EditsWanted) -> Vec<Edit>;
+
+    /// What it shows of the file that the call asked to see. It is `None` if the client may have cut or trimmed that.
+    fn file_view(&self, request: &ReadRequest) -> Option<FileView>;
+
+    /// Whether the call's command ran to its end. One that failed may also have been blocked or killed.
+    fn has_exit_status(&self) -> bool;
 
     /// The id of the subagent that the call started.
     fn subagent_id(&self) -> Option<String>;

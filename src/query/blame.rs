@@ -6,8 +6,13 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::attribution::{Attributor, CommitNote, Confidence, Credit, LineCredits, Match, SourceLines, TargetResolver};
-use crate::basics::error::Result;
+use super::attribution::{
+    Attributor, CommitNote, Confidence, Credit, LineCredits, Lines, Match, SourceLines, TargetResolver,
+};
+use super::history::SourceFile;
+use super::recover::{RecoverRequest, Recovery};
+use crate::basics::error::{Error, ErrorKind, Result};
+use crate::basics::path::PathKey;
 use crate::query::{Field, Maskable, Reference, SessionName};
 use crate::store::{Run, Selection, Store};
 
@@ -58,8 +63,26 @@ impl Maskable for BlameResponse {
     }
 }
 
+/// The lines of a file that is not on this disk, if the logs can rebuild it. Otherwise the `error` stands.
+fn as_last_logged(store: &Store, run: &Run, request: &BlameRequest, error: Error) -> Result<Lines> {
+    if error.kind != ErrorKind::NotFound {
+        return Err(error);
+    }
+    let request = RecoverRequest { path: request.target.clone(), at: None, repo: request.repo.clone() };
+    let recovery = Recovery::find(store, run, &request)?.filter(|recovery| !recovery.is_folder());
+    let file = recovery.and_then(|recovery| recovery.file().ok()).ok_or(error)?;
+    run.problems.warn(format!("there is no such file here, so this is {} as last logged", file.path));
+    let all: Vec<String> = file.content.lines().map(String::from).collect();
+    Ok(Lines {
+        file: SourceFile { spellings: vec![PathKey::new(&file.path)], path: file.path.into() },
+        wanted: 0..all.len(),
+        all,
+    })
+}
+
 pub fn blame(store: &Store, run: &Run, request: &BlameRequest) -> Result<BlameResponse> {
-    let lines = TargetResolver::new(request.repo.as_deref())?.lines(request.target.trim())?;
+    let lines = TargetResolver::new(request.repo.as_deref())?.lines(request.target.trim());
+    let lines = lines.or_else(|error| as_last_logged(store, run, request, error))?;
     let mut attributor = Attributor::new(store, run);
     let found = LineCredits::find(&mut attributor, &lines)?;
     let is_selected = attributor.selector(found.credits.iter().flatten(), &request.selection);

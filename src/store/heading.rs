@@ -21,6 +21,16 @@ impl Store {
         })
     }
 
+    /// The working directory that `session` began in. Only the start of its transcript is read.
+    pub fn first_folder(&self, run: &Run, session: &Session) -> Option<String> {
+        let mut folder = None;
+        self.read(run, session.first_file(), |event| {
+            folder = event.cwd().map(String::from);
+            if folder.is_some() { Next::Stop } else { Next::EveryLine }
+        });
+        folder
+    }
+
     /// The heading of `session`, given the `facts` of its first thread. Those may have come from some lines only.
     pub fn heading_with(&self, run: &Run, session: &Session, facts: &SessionFacts) -> Heading {
         if facts.title_rests_on_a_summary() { self.heading(run, session).clone() } else { facts.heading() }

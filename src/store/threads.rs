@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use super::{FileKey, LogFile, Occurrence, Place, Run, SessionKey, Store};
 use crate::agent::{Next, Report, ToolTraffic, Topic, Want};
 use crate::basics::error::{Error, Result};
-use crate::model::{CallsKept, CommitsKept, Entry, Event, Keep, Position, Thread, ThreadBuilder};
+use crate::model::{CallsKept, CommitsKept, EditsWanted, Entry, Event, Keep, Position, Thread, ThreadBuilder};
 
 /// Names one thread of a store: a session's main one, a subagent's, or a version of either that was set aside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -132,8 +132,34 @@ impl Store {
 
     /// The entries of all the threads of `sessions`, oldest first. Copied history is there once, in its original.
     pub fn entries(&self, run: &Run, sessions: &[SessionKey], keep: Keep) -> Result<Vec<ThreadEntry>> {
+        self.entries_within(run, sessions, keep, want_for(&keep))
+    }
+
+    /// The same, for a question about files with these `names`. A call that has none of them may be missing.
+    pub fn entries_naming(
+        &self,
+        run: &Run,
+        sessions: &[SessionKey],
+        keep: Keep,
+        names: &[String],
+    ) -> Result<Vec<ThreadEntry>> {
+        /// With more names than this, looking for them takes longer than parsing every call.
+        const MOST_NAMES: usize = 8;
+        if names.len() > MOST_NAMES {
+            return self.entries(run, sessions, keep);
+        }
+        self.entries_within(run, sessions, keep, Some(&Want::file_names(names)))
+    }
+
+    fn entries_within(
+        &self,
+        run: &Run,
+        sessions: &[SessionKey],
+        keep: Keep,
+        want: Option<&Want>,
+    ) -> Result<Vec<ThreadEntry>> {
         let of_each = self.scan_threads(run, sessions, |thread| {
-            let entries = self.thread(run, thread, keep).into_all_entries();
+            let entries = self.read_thread(run, thread, keep, want, &mut |_, _| {}).0.into_all_entries();
             entries.map(|entry| ThreadEntry { thread, entry }.into_occurrence()).collect::<Vec<_>>()
         })?;
         let mut occurrences: Vec<_> = of_each.into_iter().flatten().collect();
@@ -192,18 +218,21 @@ pub(super) fn want_for(keep: &Keep) -> Option<&'static Want> {
     static SPEECH: LazyLock<Want> = LazyLock::new(|| speech(ToolTraffic::None));
     static SPEECH_AND_CHANGES: LazyLock<Want> = LazyLock::new(|| speech(ToolTraffic::Changes));
     static SPEECH_AND_CALLS: LazyLock<Want> = LazyLock::new(|| speech(ToolTraffic::Calls));
-    static EDITS: LazyLock<Want> = LazyLock::new(|| Want::topics(&[Topic::Edits]));
+    static HISTORY: LazyLock<Want> =
+        LazyLock::new(|| Want::topics(&[Topic::Edits, Topic::ShellCalls, Topic::Sightings]));
     static CHANGES: LazyLock<Want> = LazyLock::new(|| Want::topics(&[Topic::Edits, Topic::ShellCalls, Topic::Labels]));
 
     if keep.calls != CallsKept::None || keep.thinking || keep.revealed.is_some() {
         return None;
+    }
+    if keep.edits.is_some_and(EditsWanted::needs_copies) {
+        return if keep.speech || keep.commits != CommitsKept::None { None } else { Some(&HISTORY) };
     }
     Some(match (keep.speech, keep.commits) {
         _ if keep.outputs.is_some() => &SPEECH_AND_CALLS,
         (true, CommitsKept::ToldOrAnnounced) => &SPEECH_AND_CALLS,
         (true, CommitsKept::None) if keep.edits.is_none() => &SPEECH,
         (true, _) => &SPEECH_AND_CHANGES,
-        (false, CommitsKept::None) => &EDITS,
         (false, _) => &CHANGES,
     })
 }

@@ -7,10 +7,12 @@
 pub mod archive;
 pub mod blame;
 pub mod brief;
+pub mod diff;
 pub mod doctor;
 pub mod find;
 pub mod journal;
 pub mod locate;
+pub mod recover;
 pub mod resume;
 pub mod rows;
 pub mod search;

@@ -16,6 +16,7 @@ mod journal;
 mod layers;
 mod prompts_only;
 mod reading;
+mod recover;
 mod repository;
 mod resume;
 mod roots;

@@ -6,11 +6,12 @@ use std::hash::Hash;
 use super::author::{self, MessageText};
 use super::kinds::{self, EventKind};
 use super::record::Record;
-use super::{drift, parts, queue, reply};
+use super::{drift, parts, queue, reply, sighting};
 use crate::basics::time::Time;
 use crate::jsonl::{self, Json, Members, mend_surrogates};
 use crate::model::{
-    Author, Bill, CallId, Drift, Event, EventId, Identity, Label, Part, PullRequest, QueueStep, RunningTotal, UNTYPED,
+    Author, Bill, CallId, Drift, Event, EventId, Identity, Label, Part, PullRequest, QueueStep, RunningTotal, Sighting,
+    UNTYPED,
 };
 
 /// A parsed record, with the few things that every reader asks of it already worked out.
@@ -59,6 +60,13 @@ impl ClaudeEvent<'_> {
         } else {
             identity
         }
+    }
+
+    /// Whether a client older than `version` wrote it. An event with no version counts as new.
+    pub fn is_older_than(&self, version: [u32; 3]) -> bool {
+        let own = self.record.version.words().unwrap_or_default();
+        let own: Vec<u32> = own.split('.').map_while(|part| part.parse().ok()).collect();
+        !own.is_empty() && own.as_slice() < version.as_slice()
     }
 
     /// Such a fork marks all its lines, copied or not. The same line without the mark is the original.
@@ -220,6 +228,10 @@ impl Event for ClaudeEvent<'_> {
 
     fn queue_step(&self) -> Option<QueueStep> {
         if self.kind == EventKind::QueueOperation { queue::step(self) } else { None }
+    }
+
+    fn sightings(&self) -> Vec<(Option<Time>, Sighting)> {
+        sighting::of_event(self.source, &self.record, self.time)
     }
 
     fn visit_nested(&self, visit: &mut dyn FnMut(&dyn Event, Option<CallId>)) -> bool {

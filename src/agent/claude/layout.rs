@@ -14,6 +14,8 @@ use crate::jsonl::Json;
 use crate::model::FastMap;
 
 pub const PROJECTS: &str = "projects";
+/// The folder in a root that has a folder of file backups for each session.
+pub const BACKUPS: &str = "file-history";
 
 /// A file that belongs to a session.
 struct SessionFile {
@@ -33,10 +35,15 @@ pub fn transcripts(root: &Path, problems: &Problems) -> Vec<FoundTranscript> {
     found
 }
 
-/// The transcripts below `root`, with all that is kept beside them.
+/// The transcripts below `root`, with all that is kept beside them and their backups of files.
 pub fn session_files(root: &Path, problems: &Problems) -> Vec<PathBuf> {
     let projects = root.join(PROJECTS);
-    files_of_sessions(&projects, &projects, problems).into_iter().map(|file| file.entry.into_path()).collect()
+    let mut files =
+        Vec::from_iter(files_of_sessions(&projects, &projects, problems).into_iter().map(|file| file.entry));
+    if walk::is_folder(&root.join(BACKUPS), problems) {
+        files.extend(walk::files_below(&root.join(BACKUPS), problems));
+    }
+    files.into_iter().map(DirEntry::into_path).collect()
 }
 
 pub fn subagents_beside(main: &Path, problems: &Problems) -> Vec<FoundTranscript> {

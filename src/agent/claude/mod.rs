@@ -6,6 +6,7 @@
 //! | Which fields are read, and which types are known | `record`, `kinds`, `drift` |
 //! | Who said what | `author`, `parts`, `wrapping`, `tool`, `queue`, and `prefilter` beside them |
 //! | Edits and tokens | `edit`, `reply`, `prices.json` |
+//! | Reads, attached files and backups | `sighting` |
 //! | Resuming, and the cleanup | `client`, `cleanup` |
 
 mod author;
@@ -24,6 +25,7 @@ mod queue;
 mod record;
 mod reply;
 mod roots;
+mod sighting;
 mod tool;
 mod wrapping;
 
@@ -87,6 +89,10 @@ impl Layout for Claude {
 
     fn saved_outputs(&self, transcript: &Path) -> Vec<PathBuf> {
         layout::saved_outputs(transcript)
+    }
+
+    fn backup_folder(&self, root: &Path, session: &str) -> Option<PathBuf> {
+        Some(root.join(layout::BACKUPS).join(session))
     }
 
     fn is_log(&self, path: &Path) -> bool {

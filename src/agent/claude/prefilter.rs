@@ -11,11 +11,13 @@ use super::edit::{EDIT_TOOLS, SHELL_CHANGES};
 use super::kinds::{ASSISTANT, COST_STATE, LABEL_TYPES, QUEUE_OPERATION, USER};
 use super::parts::{OTHER_SOURCES, THINKING_DISPLAY};
 use super::reply::{SEARCH_KEYS, SEARCH_OUTPUT};
+use super::sighting::{READ_TOOL, SIGHTING_TYPES};
 use super::tool::{ANSWER_KEYS, ANSWERED, PLAN_TOOLS, REFUSAL_START, SHELL_TOOLS, SUBAGENT_TOOLS};
 use crate::agent::want::TrafficTest;
 use crate::agent::{Topic, Want};
 use crate::basics::text::byte_pattern;
 use crate::jsonl::{ESCAPED_ASCII, Prefilter};
+use crate::model::SIGNS_OF_WRITING;
 
 pub fn for_want(want: &Want) -> Prefilter {
     let mut needles = want.needles(names_for);
@@ -35,6 +37,7 @@ fn names_for(topic: Topic) -> Vec<&'static str> {
         Topic::Conversation => [&[USER, ASSISTANT, QUEUE_OPERATION][..], &OTHER_SOURCES].concat(),
         Topic::Edits => [&EDIT_TOOLS[..], &[SHELL_CHANGES]].concat(),
         Topic::ShellCalls => SHELL_TOOLS.to_vec(),
+        Topic::Sightings => [&[READ_TOOL][..], &SIGHTING_TYPES].concat(),
     }
 }
 
@@ -106,9 +109,10 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
 static BLOCK: LazyLock<Regex> =
     LazyLock::new(|| byte_pattern(r#""type"[ \t\r]*:[ \t\r]*"(?:tool_use|tool_result|thinking)""#));
 
-/// The name of a tool that edits, `git` as a word, or the opening of a pull request. Every line has `gitBranch`.
-static SIGNS_OF_CHANGE: LazyLock<Regex> =
-    LazyLock::new(|| byte_pattern(&format!(r#""(?:{})"|(?i-u:git[^a-z]|pr +(?:create|new))"#, EDIT_TOOLS.join("|"))));
+/// The name of a tool that edits, a command that may, `git` as a word, or the opening of a pull request. Every line has `gitBranch`.
+static SIGNS_OF_CHANGE: LazyLock<Regex> = LazyLock::new(|| {
+    byte_pattern(&format!(r#""(?:{})"|{SIGNS_OF_WRITING}|(?i-u:git[^a-z]|pr +(?:create|new))"#, EDIT_TOOLS.join("|")))
+});
 
 /// Whether `line` is one ordinary tool call, one ordinary result or one block of thinking, and nothing else.
 fn ordinary_traffic(line: &[u8]) -> Option<Traffic> {

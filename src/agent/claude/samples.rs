@@ -68,6 +68,10 @@ fn spoken(text: &str) -> Vec<Value> {
         call("T", json!({"a": [text, -1.5, true, null]})),
         call("Bash", json!({"command": text})),
         call("Edit", json!({"file_path": "a.rs", "old_string": "", "new_string": text})),
+        call("Bash", json!({"command": format!("echo {text} >> a.rs")})),
+        call("Bash", json!({"command": format!("cd x\nsed -i 's/a/{text}/' a.rs")})),
+        call("PowerShell", json!({"command": format!("@'\n{text}\n'@ | Set-Content a.rs")})),
+        call("Read", json!({"file_path": text})),
         call("ExitPlanMode", json!({"plan": text})),
         call("Agent", json!({"prompt": text})),
         json!({"type": "attachment", "attachment": {"type": "queued_command", "commandMode": "prompt", "prompt": text}}),
@@ -77,6 +81,8 @@ fn spoken(text: &str) -> Vec<Value> {
 }
 
 fn unspoken(text: &str) -> Vec<Value> {
+    let file = json!({"content": text, "startLine": 1, "totalLines": 1});
+    let backup = json!({"backupFileName": "a@v1", "backupTime": "2026-07-04T07:00:00.000Z"});
     vec![
         result(json!(format!("User has answered your questions: \"Which?\"=\"{text}\".")), false),
         json!({"type": "queue-operation", "operation": "enqueue", "content": text}),
@@ -93,6 +99,10 @@ fn unspoken(text: &str) -> Vec<Value> {
         json!({"type": "mode", "mode": text}),
         json!({"type": "call-started"}),
         json!({"type": "declined-call", "call": {"id": "t1", "name": "Edit", "message": "The user doesn't want to proceed"}}),
+        json!({"type": "attachment", "attachment": {"type": "edited_text_file", "filename": text, "snippet": "1\ta"}}),
+        json!({"type": "attachment", "attachment": {"type": "file", "filename": text, "content": {"file": file}}}),
+        json!({"type": "file-history-delta", "trackingPath": text, "backup": backup}),
+        json!({"type": "file-history-snapshot", "snapshot": {"trackedFileBackups": {"a.rs": backup}}}),
         json!({"type": "cost-state", "startTime": 1, "modelUsage": {text: {"inputTokens": 1, "outputTokens": 1}}}),
         with(result(json!("ok"), false), "toolUseResult", json!({"searchCount": 2})),
         with(result(json!("ok"), false), "toolUseResult", json!({"query": text, "results": [{"tool_use_id": "s"}]})),

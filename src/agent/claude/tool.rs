@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::edit;
 use super::event::ClaudeEvent;
 use super::record::Block;
+use super::{edit, sighting};
 use crate::basics::text::pattern;
-use crate::model::{Answer, CallId, Edit, EditsWanted, Identity, Outcome, TodoChange, ToolCall, ToolResult};
+use crate::model::{
+    Answer, CallId, Edit, EditsWanted, FileView, Identity, Outcome, ReadRequest, TodoChange, ToolCall, ToolResult,
+};
 
 pub const SHELL_TOOLS: [&str; 2] = ["Bash", "PowerShell"];
 pub const PLAN_TOOLS: [&str; 2] = ["ExitPlanMode", "exit_plan_mode"];
@@ -86,7 +88,11 @@ impl ToolCall for CallBlock<'_> {
     }
 
     fn edits(&self, wanted: EditsWanted) -> Vec<Edit> {
-        Vec::from_iter(edit::requested(self.block, wanted))
+        Vec::from_iter(edit::requested(self.event, self.block, wanted))
+    }
+
+    fn read_request(&self) -> Option<ReadRequest> {
+        sighting::read_request(self.block)
     }
 
     fn todo_change(&self) -> Option<TodoChange> {
@@ -158,6 +164,22 @@ impl ToolResult for ResultBlock<'_> {
         let mut edits = if self.is_error() { Vec::new() } else { edit::made(requested, details, wanted) };
         edits.extend(edit::made_through_the_shell(details.shell_changes, wanted));
         edits
+    }
+
+    fn file_view(&self, request: &ReadRequest) -> Option<FileView> {
+        let details = &self.event.record.details;
+        if request.is_by_shell {
+            // The client trims what a command prints.
+            None
+        } else if details.present {
+            sighting::recorded_read(details.file)
+        } else {
+            sighting::printed_read(&self.output(), request)
+        }
+    }
+
+    fn has_exit_status(&self) -> bool {
+        !self.is_error() || self.starts_with_any(&["Exit code "])
     }
 
     fn subagent_id(&self) -> Option<String> {

@@ -11,7 +11,7 @@ use super::patch;
 use super::record::Payload;
 use crate::basics::text::pattern;
 use crate::jsonl::Json;
-use crate::model::{CallId, Edit, EditsWanted, Event, Identity, TodoChange, ToolCall};
+use crate::model::{CallId, Edit, EditsWanted, Event, Identity, TodoChange, ToolCall, unescaped};
 
 /// The tool whose input is JavaScript that calls the other tools.
 const SCRIPT_TOOL: &str = "exec";
@@ -115,7 +115,17 @@ impl ToolCall for CallRecord<'_> {
         } else {
             self.shell_command().filter(|command| command.contains(PATCH_TOOL) || command.contains("applypatch"))
         };
-        patch::requested(&text.unwrap_or_default(), arguments.get("workdir").words().as_deref(), wanted)
+        patch::requested(&text.unwrap_or_default(), wanted)
+    }
+
+    /// For a script it is the first folder that the script names.
+    fn workdir(&self) -> Option<String> {
+        static WORKDIR: LazyLock<Regex> = LazyLock::new(|| pattern(r#"workdir["']?\s*:\s*["'`]([^"'`]+)"#));
+        if self.is_script() {
+            return Some(unescaped(&WORKDIR.captures(self.raw_input())?[1]));
+        }
+        let arguments = self.arguments().members();
+        arguments.get("workdir").words().or(arguments.get("working_directory").words()).map(String::from)
     }
 
     fn todo_change(&self) -> Option<TodoChange> {
@@ -170,7 +180,7 @@ fn commands_in_script(script: &str) -> Option<String> {
     for found in COMMAND.captures_iter(script) {
         let literal = &found[1];
         commands.push(
-            Json::parsed(literal).text().map_or_else(|| literal[1..literal.len() - 1].to_owned(), Cow::into_owned),
+            Json::parsed(literal).text().map_or_else(|| unescaped(&literal[1..literal.len() - 1]), Cow::into_owned),
         );
     }
     if commands.is_empty() { None } else { Some(commands.join("\n")) }

@@ -5,14 +5,17 @@
 
 use std::borrow::Cow;
 
+use percent_encoding::percent_decode_str;
+
 use super::call::command_line;
 use super::event::CodexEvent;
 use super::kinds::RecordKind;
 use super::patch;
 use super::record::Payload;
-use super::result::is_failing_status;
+use super::result::{is_cut, is_failing_status};
+use crate::basics::path;
 use crate::jsonl::Json;
-use crate::model::{CallId, Edit, EditsWanted, Event, Identity, Outcome, ToolCall, ToolResult};
+use crate::model::{CallId, Edit, EditsWanted, Event, FileView, Identity, Outcome, ReadRequest, ToolCall, ToolResult};
 
 /// The id of the call that a record is about, in either dialect.
 pub fn id_of<'p>(payload: &Payload<'p>) -> Cow<'p, str> {
@@ -89,6 +92,18 @@ impl ToolCall for ScriptStep<'_> {
         patch::recorded(changes_of(self.payload()), wanted)
     }
 
+    /// The client records it as a `file:` URL.
+    fn workdir(&self) -> Option<String> {
+        let url = self.payload().item.cwd.words()?;
+        let Some(encoded) = url.strip_prefix("file://") else { return Some(url.into_owned()) };
+        let folder = percent_decode_str(encoded).decode_utf8_lossy();
+        Some(match folder.strip_prefix('/') {
+            Some(rest) if path::is_windows(rest) => rest.to_owned(),
+            Some(_) => folder.into_owned(),
+            None => format!("//{folder}"),
+        })
+    }
+
     fn task(&self) -> Option<Cow<'_, str>> {
         None
     }
@@ -125,6 +140,14 @@ impl ToolResult for ScriptStep<'_> {
 
     fn edits(&self, requested: Vec<Edit>, _wanted: EditsWanted) -> Vec<Edit> {
         if self.is_error() { Vec::new() } else { requested }
+    }
+
+    fn file_view(&self, request: &ReadRequest) -> Option<FileView> {
+        self.payload().item.output.text().filter(|output| !is_cut(output)).map(|output| request.view_of(&output))
+    }
+
+    fn has_exit_status(&self) -> bool {
+        self.payload().item.exit_code.count().is_some()
     }
 
     fn subagent_id(&self) -> Option<String> {

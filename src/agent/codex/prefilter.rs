@@ -40,7 +40,8 @@ fn names_for(topic: Topic) -> Vec<&'static str> {
                 .concat()
         }
         Topic::Edits => PATCH_ENDS.to_vec(),
-        Topic::ShellCalls => [&SHELL_TOOLS[..], &[COMMAND_ITEM]].concat(),
+        // Codex sees files only through the shell.
+        Topic::ShellCalls | Topic::Sightings => [&SHELL_TOOLS[..], &[COMMAND_ITEM]].concat(),
     }
 }
 

@@ -71,6 +71,7 @@ object! {
         "status" => status,
         "changes" => changes,
         "command" => command,
+        "cwd" => cwd,
         "exit_code" => exit_code,
         "aggregated_output" => output,
         "agent_thread_id" => subagent,

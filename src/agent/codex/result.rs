@@ -13,7 +13,7 @@ use super::execution::PatchEnd;
 use super::wrapping::text_of;
 use crate::basics::text::pattern;
 use crate::jsonl::Json;
-use crate::model::{Answer, CallId, Edit, EditsWanted, Event, Identity, Outcome, ToolResult};
+use crate::model::{Answer, CallId, Edit, EditsWanted, Event, FileView, Identity, Outcome, ReadRequest, ToolResult};
 
 /// The key under which the person's answers to questions come back.
 pub const ANSWERS: &str = "answers";
@@ -41,6 +41,8 @@ struct Output {
     /// What the tool itself printed.
     text: String,
     has_failed: bool,
+    /// Whether it is all that one command printed before it ended, with its status.
+    is_of_an_ended_command: bool,
     /// The id under which a later call can wait for the rest, if the command has not ended.
     process: Option<CallId>,
 }
@@ -119,6 +121,15 @@ impl ToolResult for OutputRecord<'_> {
         }
     }
 
+    fn file_view(&self, request: &ReadRequest) -> Option<FileView> {
+        let output = self.parsed();
+        (output.is_of_an_ended_command && !is_cut(&output.text)).then(|| request.view_of(&output.text))
+    }
+
+    fn has_exit_status(&self) -> bool {
+        self.parsed().is_of_an_ended_command
+    }
+
     fn subagent_id(&self) -> Option<String> {
         let noted = self.event.thread.note_on(self.call_id()).and_then(|note| note.subagent.clone());
         noted.or_else(|| Json::parsed(&self.parsed().text).get("agent_id").words().map(String::from))
@@ -137,14 +148,15 @@ impl Output {
             && wrapper.get("metadata").is_object()
         {
             let exit_code = wrapper.get("metadata").get("exit_code");
-            return Output { text: text.into_owned(), has_failed: is_failing_status(exit_code), process: None };
+            let has_failed = is_failing_status(exit_code);
+            return Output { text: text.into_owned(), has_failed, is_of_an_ended_command: true, process: None };
         }
         match split_header(&whole) {
             Some((header, text)) => Output::with_header(header, text),
             None => Output {
                 has_failed: FAILURES.iter().any(|failure| whole.starts_with(failure)),
                 text: whole,
-                process: None,
+                ..Output::default()
             },
         }
     }
@@ -158,8 +170,23 @@ impl Output {
         static LEFT_RUNNING: LazyLock<Regex> = LazyLock::new(|| pattern(r#""session_id":\s*([0-9]+)"#));
         let left_running = || if header.starts_with("Script") { LEFT_RUNNING.captures(text) } else { None };
         let process = RUNNING.captures(header).or_else(left_running).map(|found| CallId::new(&found[1]));
-        Output { text: text.trim_start_matches('\n').to_owned(), has_failed: FAILED.is_match(header), process }
+        Output {
+            text: text.strip_prefix('\n').unwrap_or(text).to_owned(),
+            has_failed: FAILED.is_match(header),
+            is_of_an_ended_command: header.contains("Process exited with code") || header.contains("Exit code: "),
+            process,
+        }
     }
+}
+
+/// Whether the client left out a part of a command's output.
+pub fn is_cut(output: &str) -> bool {
+    static MARK: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"^Total output lines: |^Warning: truncated output|[0-9] (?:tokens|chars|bytes|lines) (?:truncated|omitted)|\[\.\.\. omitted ",
+        )
+    });
+    MARK.is_match(output)
 }
 
 /// Whether `exit_code` is there, and is not 0.

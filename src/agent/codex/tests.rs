@@ -120,7 +120,7 @@ fn a_patch_is_read_from_every_form_of_call() {
         ),
         (
             json!({"name": "exec_command", "arguments": json!({"cmd": heredoc, "workdir": "/w"}).to_string()}),
-            ["/w/b.rs", "/c.rs"],
+            ["b.rs", "/c.rs"],
         ),
     ] {
         let mut payload = payload;

@@ -67,9 +67,9 @@ pub fn run_with_input(folder: &Path, arguments: &[&str], input: &str) -> Result<
     Ok(String::from_utf8_lossy(&printed).into_owned())
 }
 
-/// As [`run`], for content that need not be UTF-8.
-pub fn run_for_bytes(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, GitError> {
-    succeeded(folder, execute(folder, arguments, "")?)
+/// As [`run_with_input`], for content that need not be UTF-8.
+pub fn run_for_bytes(folder: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, GitError> {
+    succeeded(folder, execute(folder, arguments, input)?)
 }
 
 /// As [`run`], for a command that says "there is none" by exiting with 1 in silence.

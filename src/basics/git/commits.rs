@@ -91,6 +91,19 @@ impl Repo {
         self.list_commits(&["--no-merges", "--date-order", &format!("--max-count={limit}"), hash, "--", path], "")
     }
 
+    /// The commits that gave `path` a new content, merges too, newest first. They are those of `branch`
+    /// if the repository still has it, or else those of `HEAD`.
+    pub fn commits_of_path(&self, branch: Option<&str>, path: &str) -> Result<Vec<Commit>, GitError> {
+        let branch = branch.filter(|name| !name.contains("..")).map(|name| format!("refs/heads/{name}"));
+        for tip in branch.as_deref().into_iter().chain(["HEAD"]) {
+            let commits = self.list_commits(&["--ignore-missing", "--date-order", tip, "--", path], "")?;
+            if !commits.is_empty() {
+                return Ok(commits);
+            }
+        }
+        Ok(Vec::new())
+    }
+
     /// The commits on any branch whose message holds `words`, newest first.
     pub fn commits_saying(&self, words: &str) -> Result<Vec<Commit>, GitError> {
         self.list_commits(&["--all", "--fixed-strings", &format!("--grep={words}"), "--"], "")

@@ -25,6 +25,14 @@ pub struct Repo {
     pub is_shallow: bool,
 }
 
+/// What a commit has at some path.
+pub enum Stored {
+    /// The bytes as stored: no filter is run on them.
+    File(Vec<u8>),
+    Folder,
+    Nothing,
+}
+
 impl Repo {
     /// The repository that `folder` lies in, or `None` if it lies in none.
     pub fn containing(folder: &Path) -> Result<Option<Repo>, GitError> {
@@ -55,13 +63,34 @@ impl Repo {
         command::run(&self.top, arguments)
     }
 
-    /// The bytes of the file at `path` in the commit `hash`, as stored: no filter is run on them.
+    /// What the commit `revision` has at `path`.
+    pub fn stored(&self, revision: &str, path: &str) -> Result<Stored, GitError> {
+        if path.contains('\n') {
+            return Ok(Stored::Nothing);
+        }
+        let answer = command::run_for_bytes(&self.top, &["cat-file", "--batch"], &format!("{revision}:{path}\n"))?;
+        let header = answer.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        if header.ends_with(b" missing") {
+            // git says the same of a file that a partial clone has not fetched.
+            let is_listed =
+                self.resolve(revision)?.is_some() && !self.git(&["ls-tree", revision, "--", path])?.is_empty();
+            return if is_listed { Err(GitError::NotFetched) } else { Ok(Stored::Nothing) };
+        }
+        let is_a_file = header.split(|&byte| byte == b' ').nth(1) == Some(b"blob");
+        let content = answer.get(header.len() + 1..answer.len() - 1).ok_or(GitError::Unreadable)?;
+        Ok(if is_a_file { Stored::File(content.to_vec()) } else { Stored::Folder })
+    }
+
+    /// The bytes of the file at `path` in the commit `hash`, if it has one.
     pub fn file_content(&self, hash: &str, path: &str) -> Result<Option<Vec<u8>>, GitError> {
-        let entry = self.git(&["ls-tree", hash, "--", path])?;
-        let [_mode, "blob", blob, ..] = entry.split_whitespace().collect::<Vec<_>>()[..] else {
-            return Ok(None);
-        };
-        command::run_for_bytes(&self.top, &["cat-file", "blob", blob]).map(Some)
+        Ok(if let Stored::File(bytes) = self.stored(hash, path)? { Some(bytes) } else { None })
+    }
+
+    /// The paths of all the files and folders in the last commit.
+    pub fn paths_at_head(&self) -> Result<Vec<String>, GitError> {
+        let Some(head) = self.resolve("HEAD")? else { return Ok(Vec::new()) };
+        let listed = self.git(&["ls-tree", "-r", "-t", "-z", "--name-only", &head])?;
+        Ok(listed.split_terminator('\0').map(String::from).collect())
     }
 }
 

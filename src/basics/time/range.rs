@@ -29,6 +29,11 @@ impl TimeRange {
         Ok(range)
     }
 
+    /// The instant that `typed` names, or the last of its day, week or month.
+    pub fn end_of(typed: &str, clock: &Clock) -> Result<Time> {
+        Ok(typed::read(typed, clock)?.last())
+    }
+
     /// The range that one word names: all of a day, week, month or year, or from an instant until now.
     pub fn of_period(typed: &str, clock: &Clock) -> Result<TimeRange> {
         Ok(match typed::read(typed, clock).map_err(|error| error.about(typed))? {

@@ -94,7 +94,13 @@ impl ConversationScreen {
         if !matches!(&self.sought, Sought::Remembered(words) if words.is_empty()) {
             hints.push(Hint("n N", "matches"));
         }
-        hints.extend([Hint("y", "copy ref"), Hint("e", "export"), Hint("Ctrl-R", "resume"), Hint("t", "unfold all")]);
+        hints.extend([
+            Hint("y", "copy ref"),
+            Hint("d", "diff"),
+            Hint("e", "export"),
+            Hint("Ctrl-R", "resume"),
+            Hint("t", "unfold all"),
+        ]);
         hints.push(Hint("?", "help"));
         hints
     }

@@ -235,3 +235,10 @@ fn a_field_takes_only_the_start_of_a_large_paste_and_says_so() {
     rig.send(Event::Paste(pasted)).shows("xquince").shows("only the first 1,000 characters");
     rig.press("zz").shows("xquince").lacks("quincez");
 }
+
+#[test]
+fn one_key_opens_what_the_session_changed() {
+    let mut rig = Rig::new(80, 30);
+    rig.press("cookie redirect⏎d").shows("2 files, 2 lines added").shows("+    sameSite: \"lax\",");
+    rig.press("⎋").shows("copy ref");
+}

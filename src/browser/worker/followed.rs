@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use cclog::basics::time::Clock;
+use cclog::query::diff::{self, DiffRequest, DiffResponse};
 use cclog::query::show::{self, Extent, Follower, ShowRequest, Update};
-use cclog::query::{self, Masking};
+use cclog::query::{self, Masked, Masking};
 use cclog::store::{Place, Run, Store};
 use cclog::view::export;
 
@@ -62,6 +63,12 @@ impl Followed {
             let target = Target { store: store.clone(), place: Place { file, line: place.line } };
             *self = Followed::new(target, self.clock, self.masking);
         }
+    }
+
+    pub fn diff(&self) -> Result<Box<Masked<DiffResponse>>> {
+        let store = &self.target.store;
+        let request = DiffRequest { session: self.target.place.file.session, paths: Vec::new(), repo: None };
+        Ok(Box::new(query::mask(store, &self.run, diff::diff(store, &self.run, &request)?, self.masking)?))
     }
 
     /// Writes the conversation as `cclog show -o` does, and says what it did. An export is always masked.

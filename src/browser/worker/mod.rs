@@ -98,6 +98,10 @@ impl Worker {
                     Err(error) => Remark::Problem(format!("{error:#}")),
                 }));
             }
+            Request::Diff => {
+                let diff = self.open.last()?.diff();
+                return Some(diff.map_or_else(|error| Answer::Refused(format!("{error:#}")), Answer::Diff));
+            }
             Request::Stop => {}
         }
         None

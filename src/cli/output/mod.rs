@@ -172,7 +172,7 @@ impl<C: Offer> OutputArgs<C> {
         let asked: Vec<Format> = asked.into_iter().flatten().collect();
         ensure!(asked.len() <= 1, "--format, --csv and --json cannot be used together");
         let named = self.output.as_deref().and_then(Format::named_by);
-        let offered = named.filter(|named| C::FORMATS.contains(named));
+        let offered = named.filter(|named| C::FORMATS.contains(named) && C::FORMATS[0] != Format::Verbatim);
         let format = asked.first().copied().or(offered).unwrap_or(C::FORMATS[0]);
         ensure!(C::FORMATS.contains(&format), "this command has no {} form", format.name());
         // Whoever is sent such a file takes it to be masked, and opens it in a viewer.

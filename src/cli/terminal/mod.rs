@@ -61,6 +61,11 @@ impl Terminal {
         }
     }
 
+    /// Whether stdout is a terminal, on which control characters would act.
+    pub fn is_screen(&self) -> bool {
+        io::stdout().is_terminal()
+    }
+
     /// Whether a person is there to read hints.
     pub fn is_attended(&self) -> bool {
         io::stderr().is_terminal()

@@ -1,11 +1,10 @@
 //! What a shell command tells git to do.
 
+use super::invocation::PREAMBLE;
 use super::script::{self, Step};
 use crate::basics::path::{self, PathKey};
 use crate::model::FastMap;
 
-/// Words that may stand before the name of a program.
-const PREAMBLE: [&str; 12] = ["if", "then", "else", "elif", "do", "{", "!", "time", "env", "command", "sudo", "export"];
 /// git's own options that are followed by a value.
 const OPTIONS_WITH_VALUE: [&str; 4] = ["-C", "-c", "--git-dir", "--work-tree"];
 /// Programs that only work out the path of a folder that is there already.
@@ -140,7 +139,9 @@ impl Surroundings {
                 message = message.or(if attached == Some("") { options.next() } else { attached });
             }
         }
-        let message = message.map(|message| self.value_of(message)).or(step.input.as_deref());
+        let message = message
+            .map(|message| self.value_of(message))
+            .or(step.document.as_ref().map(|document| document.text.as_str()));
         let first_line = message.and_then(|message| message.trim().lines().next()).map(str::trim);
         intent.subject = first_line.filter(|line| !line.starts_with('$')).map(String::from);
         intent

@@ -10,14 +10,45 @@ const DEEPEST_NESTING: usize = 8;
 pub struct Step {
     /// They have lost their quotes. `$(cat <<EOF …)` has become its text, and any other substitution stays as written.
     pub words: Vec<String>,
-    /// The here-document that it reads.
-    pub input: Option<String>,
+    /// The here-document that it reads, or the here-string among its words.
+    pub document: Option<Document>,
+    /// Where its standard output goes, if that is a file.
+    pub output: Option<Redirection>,
+    /// Whether the next step reads its output.
+    pub is_piped: bool,
+    /// Whether `&&` follows it, so that the next step runs only if it succeeds.
+    pub stops_the_rest: bool,
+    /// Whether `||` comes before it, so that it runs only after a failure.
+    pub is_fallback: bool,
+    /// How many brackets it is inside of.
+    pub subshells: usize,
     /// Whether a later step runs even if this one fails.
     pub is_status_hidden: bool,
 }
 
+/// The text of a here-document or a here-string. Each of its lines has its line end.
+#[derive(Debug, PartialEq)]
+pub struct Document {
+    pub text: String,
+    /// Whether the shell passes it on as it stands.
+    pub is_literal: bool,
+}
+
+/// A `>` or a `>>`, and its file.
+#[derive(Debug, PartialEq)]
+pub struct Redirection {
+    pub path: String,
+    pub appends: bool,
+}
+
+impl Document {
+    pub fn without_last_line_end(&self) -> &str {
+        self.text.strip_suffix("\r\n").or(self.text.strip_suffix('\n')).unwrap_or(&self.text)
+    }
+}
+
 pub fn steps(script: &str) -> Vec<Step> {
-    Parser { rest: script, depth: 0 }.steps()
+    Parser { rest: script, depth: 0, here_string: None }.steps()
 }
 
 /// A place in a script.
@@ -25,12 +56,17 @@ struct Parser<'s> {
     rest: &'s str,
     /// How many substitutions it is inside of.
     depth: usize,
+    /// The here-string in the word that it has just read.
+    here_string: Option<Document>,
 }
 
 /// A here-document that has been announced, and whose text starts on the next line.
 struct AwaitedDocument {
     step: usize,
     end_mark: String,
+    /// A quoted mark keeps the shell from expanding the text.
+    is_quoted: bool,
+    strips_tabs: bool,
 }
 
 impl<'s> Parser<'s> {
@@ -45,52 +81,78 @@ impl<'s> Parser<'s> {
             }
             if next == '#' {
                 self.rest = self.rest.trim_start_matches(|c| c != '\n');
-            } else if self.skip_any(&["<<-", "<<"]) {
-                self.rest = self.rest.trim_start_matches(' ');
-                awaited.push(AwaitedDocument { step: steps.len(), end_mark: self.word() });
+            } else if self.rest.starts_with("<<") {
+                awaited.push(self.announced_document(steps.len()));
+            } else if self.skip_any(&["2>>", "2>"]) {
+                self.redirection_target();
+            } else if let Some(mark) =
+                [">>", "1>>", "&>>", ">", "1>", "&>"].into_iter().find(|mark| self.skip_any(&[mark]))
+            {
+                current.output =
+                    self.redirection_target().map(|path| Redirection { path, appends: mark.ends_with(">>") });
             } else if is_separator(next) {
-                current.is_status_hidden = !self.skip_any(&["&&"]);
-                if current.is_status_hidden {
+                current.stops_the_rest = self.skip_any(&["&&"]);
+                let is_fallback = !current.stops_the_rest && self.skip_any(&["||"]);
+                if !current.stops_the_rest && !is_fallback {
                     self.take_char();
+                    current.is_piped = next == '|';
                 }
-                steps.push(std::mem::take(&mut current));
+                let subshells = match next {
+                    '(' => (current.subshells + 1).min(DEEPEST_NESTING),
+                    ')' => current.subshells.saturating_sub(1),
+                    _ => current.subshells,
+                };
+                let is_fallback = is_fallback || (current.is_fallback && current.words.is_empty());
+                steps.push(std::mem::replace(&mut current, Step { subshells, is_fallback, ..Step::default() }));
                 if next == ')' && self.depth > 0 {
                     break;
                 }
                 if next == '\n' {
                     for document in awaited.drain(..) {
-                        steps[document.step].input = Some(self.lines_until(&document.end_mark));
+                        steps[document.step].document = Some(self.document(&document));
                     }
                 }
             } else {
                 current.words.push(self.word());
+                current.document = self.here_string.take().or(current.document.take());
             }
         }
         steps.push(current);
         steps.retain(|step| !step.words.is_empty());
-        // So far each step says only how it is joined to the next.
         let mut is_hidden = false;
         for (from_the_end, step) in steps.iter_mut().rev().enumerate() {
-            is_hidden |= from_the_end > 0 && step.is_status_hidden;
+            is_hidden |= from_the_end > 0 && !step.stops_the_rest;
             step.is_status_hidden = is_hidden;
         }
         steps
     }
 
+    fn announced_document(&mut self, step: usize) -> AwaitedDocument {
+        let strips_tabs = self.rest.starts_with("<<-");
+        self.skip_any(&["<<-", "<<"]);
+        self.rest = self.rest.trim_start_matches(' ');
+        let is_quoted = self.rest.starts_with(['\'', '"', '\\']);
+        self.skip_any(&["\\"]);
+        AwaitedDocument { step, end_mark: self.word(), is_quoted, strips_tabs }
+    }
+
+    /// The file after a `>`. It is `None` for another stream, as in `2>&1`.
+    fn redirection_target(&mut self) -> Option<String> {
+        let is_a_stream = self.skip_any(&["&"]);
+        self.rest = self.rest.trim_start_matches([' ', '|']);
+        Some(self.word()).filter(|_| !is_a_stream)
+    }
+
     fn word(&mut self) -> String {
         let mut word = String::new();
         while let Some(next) = self.rest.chars().next() {
-            let is_redirection = next == '&' && word.ends_with('>');
-            if matches!(next, ' ' | '\t' | '\r')
-                || (is_separator(next) && !is_redirection)
-                || self.rest.starts_with("<<")
-            {
+            if matches!(next, ' ' | '\t' | '\r' | '>') || is_separator(next) || self.rest.starts_with("<<") {
                 break;
             }
             if self.skip_any(&["@'\n", "@'\r\n"]) {
-                word += self.take_until("\n'@");
+                word += self.take_here_string("\n'@", &[]);
             } else if self.skip_any(&["@\"\n", "@\"\r\n"]) {
-                word += self.take_until("\n\"@");
+                word += self.take_here_string("\n\"@", &['$', '`']);
             } else if self.skip_any(&["$'"]) {
                 word += &self.take_until("'").replace("\\n", "\n");
             } else if self.skip_any(&["'"]) {
@@ -120,25 +182,37 @@ impl<'s> Parser<'s> {
 
     fn substitution(&mut self) -> String {
         let start = self.rest;
-        let mut inner = Parser { rest: &start["$(".len()..], depth: self.depth + 1 };
+        let mut inner = Parser { rest: &start["$(".len()..], depth: self.depth + 1, here_string: None };
         let steps = inner.steps();
         self.rest = inner.rest;
         match steps.as_slice() {
-            [Step { words, input: Some(text), .. }] if words == &["cat"] => text.clone(),
+            [Step { words, document: Some(document), .. }] if words == &["cat"] => {
+                document.without_last_line_end().into()
+            }
             _ => start[..start.len() - self.rest.len()].to_owned(),
         }
     }
 
-    fn lines_until(&mut self, end_mark: &str) -> String {
-        let mut lines = Vec::new();
+    fn take_here_string(&mut self, end_mark: &str, expanded: &[char]) -> &'s str {
+        let text = self.take_until(end_mark);
+        self.here_string = Some(Document { text: format!("{text}\n"), is_literal: !text.contains(expanded) });
+        text
+    }
+
+    fn document(&mut self, awaited: &AwaitedDocument) -> Document {
+        let mut text = String::new();
         while !self.rest.is_empty() {
             let line = self.take_until("\n");
-            if line.trim() == end_mark {
-                break;
+            let line = if awaited.strips_tabs { line.trim_start_matches('\t') } else { line };
+            // Inside a substitution, people indent the mark and shells let it pass.
+            let mark = if self.depth > 0 { line.trim() } else { line.trim_end_matches('\r') };
+            if mark == awaited.end_mark {
+                let is_literal = awaited.is_quoted || !text.contains(['$', '`', '\\']);
+                return Document { text, is_literal };
             }
-            lines.push(line);
+            text.extend([line, "\n"]);
         }
-        lines.join("\n")
+        Document { text, is_literal: false }
     }
 
     fn skip_any(&mut self, marks: &[&str]) -> bool {
@@ -180,13 +254,14 @@ mod tests {
     #[test]
     fn quotes_hide_separators() {
         let script = "echo 'a; b' \"c \\\" d\" 2>&1 | tail # it's && over\ncd C:\\shop";
-        assert_eq!(words(script), [vec!["echo", "a; b", "c \" d", "2>&1"], vec!["tail"], vec!["cd", "C:\\shop"]]);
+        assert_eq!(words(script), [vec!["echo", "a; b", "c \" d"], vec!["tail"], vec!["cd", "C:\\shop"]]);
     }
 
     #[test]
     fn a_here_document_belongs_to_the_step_that_announced_it() {
-        let inputs: Vec<_> = steps("a <<'END' && b\nit's\ntext\nEND\nc").into_iter().map(|step| step.input).collect();
-        assert_eq!(inputs, [Some("it's\ntext".into()), None, None]);
+        let inputs: Vec<_> =
+            steps("a <<'END' && b\nit's\ntext\nEND\nc").into_iter().map(|step| Some(step.document?.text)).collect();
+        assert_eq!(inputs, [Some("it's\ntext\n".into()), None, None]);
     }
 
     #[test]

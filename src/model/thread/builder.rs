@@ -88,6 +88,7 @@ impl<'t> ThreadBuilder<'t> {
         }
         if !event.is_message() {
             self.see_links(event);
+            self.see_sightings(event);
             if !is_revealed {
                 event.visit_nested(&mut |nested, call| self.see_repeated(event, nested, call));
             }
@@ -184,12 +185,23 @@ impl<'t> ThreadBuilder<'t> {
         }
     }
 
+    fn see_sightings(&mut self, event: &dyn Event) {
+        let Some(wanted) = self.keep.edits.filter(|wanted| wanted.needs_copies()) else { return };
+        for (time, sighting) in event.sightings().into_iter().filter(|(_, sighting)| wanted.admits(&sighting.path)) {
+            // A client lists the same backup at every prompt, and a fork copies the list.
+            let identity = Identity::of((&sighting.path, time));
+            let mut draft = self.stamp.draft(event, identity, Kind::Sighted(sighting.into()));
+            draft.entry.time = time;
+            self.drafts.push(draft);
+        }
+    }
+
     fn see_tool_traffic(&mut self, part: &Part, event: &dyn Event, keep: Keep) {
         let at = (self.stamp.position, self.stamp.time);
         // The pairing fills in the identity and the kind.
         let draft = || self.stamp.draft(event, Identity::of(()), Kind::Marker(Marker::Interrupt));
         match part {
-            Part::Call(call) => self.pairing.open(&**call, &keep, draft, at),
+            Part::Call(call) => self.pairing.open(&**call, &keep, event.cwd().as_deref(), draft, at),
             Part::Result(result) => {
                 for call in self.pairing.close(&**result, &keep, draft, at) {
                     self.add_call(call);

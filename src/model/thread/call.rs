@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use crate::basics::time::Time;
 use crate::model::edit::Edit;
 use crate::model::position::Position;
-use crate::model::shell::ShellRun;
+use crate::model::shell::{ShellRun, SideEffect};
+use crate::model::sighting::Sighting;
 use crate::model::tool::{Outcome, TodoChange};
 
 /// A tool call with its result.
@@ -25,6 +26,10 @@ pub struct Call {
     /// The edits that it made or, if it made none, those that it asked for.
     /// Their paths are absolute where the working directory is known.
     pub edits: Vec<Edit>,
+    /// What else its command may have done to any file. Like `sighting`, it is kept only for a file's history.
+    pub side_effects: Vec<SideEffect>,
+    /// What it saw of a file.
+    pub sighting: Option<Sighting>,
     /// The plan that it put to the person.
     pub plan: Option<String>,
     /// What it asked of a subagent.

@@ -8,6 +8,7 @@ use crate::model::event::{PullRequest, Rewind};
 use crate::model::identity::Identity;
 use crate::model::part::InputKind;
 use crate::model::position::Position;
+use crate::model::sighting::Sighting;
 use crate::model::tool::Answer;
 
 /// One thing that was said or done, and where and when.
@@ -36,6 +37,8 @@ pub enum Kind {
     /// The thread first linked to this pull request, or opened it.
     PullRequest(Box<PullRequest>),
     Marker(Marker),
+    /// The client looked at a file by itself. Only a file's history asks for these.
+    Sighted(Box<Sighting>),
 }
 
 /// Something that somebody said.

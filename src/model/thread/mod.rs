@@ -6,7 +6,7 @@
 //! | `turn` | How its entries fall into turns, and which were taken back |
 //! | `correction`, `todo` | Where the person pushed back, and what the assistant left undone |
 //! | `keep` | What a question needs of a thread |
-//! | `builder`, `pairing` | Events into entries |
+//! | `builder`, `pairing`, `file_effects` | Events into entries |
 //! | `changes` | The files, commits and pull requests that came of some entries |
 
 mod builder;
@@ -15,6 +15,7 @@ mod changes;
 mod conversation;
 mod correction;
 mod entry;
+mod file_effects;
 mod keep;
 mod pairing;
 mod todo;

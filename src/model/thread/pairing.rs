@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 
 use super::call::{Call, CallResult};
 use super::entry::{Entry, Kind};
+use super::file_effects::{edits_of_command, joined_with_notices, made_absolute};
 use super::keep::{CallsKept, CommitsKept, Keep};
 use crate::basics::path;
 use crate::basics::time::Time;
-use crate::model::edit::{Edit, EditsWanted};
+use crate::model::edit::{EditBasis, EditsWanted};
 use crate::model::identity::{CallId, FastMap};
 use crate::model::position::Position;
-use crate::model::shell;
+use crate::model::shell::{self, SideEffectKind};
+use crate::model::sighting::{ReadRequest, Sighting};
 use crate::model::tool::{Outcome, ToolCall, ToolResult};
 
 /// A step is looked for among this many of the latest scripts.
@@ -43,6 +45,11 @@ pub struct Pairing {
 struct OpenCall {
     draft: Draft,
     call: Call,
+    /// The folder in which it ran. It is empty if the log does not tell.
+    folder: String,
+    /// Whether the call's edits were read from its command.
+    has_spelled_edits: bool,
+    read_request: Option<ReadRequest>,
     keeps_output: bool,
     /// If this is false, it is kept only if its output announces a commit.
     is_wanted: bool,
@@ -72,6 +79,7 @@ impl Pairing {
         &mut self,
         source: &dyn ToolCall,
         keep: &Keep,
+        cwd: Option<&str>,
         draft: impl FnOnce() -> Draft,
         at: (Position, Option<Time>),
     ) {
@@ -83,7 +91,7 @@ impl Pairing {
         let is_in_full = keep.calls == CallsKept::AllInFull || keep.revealed == Some(at.0);
         let is_listed = is_in_full || keep.calls == CallsKept::All;
         let is_chosen = keep.outputs.is_some_and(|test| test(source));
-        let needs_commands = is_listed || is_chosen || keep.commits != CommitsKept::None;
+        let needs_commands = is_listed || is_chosen || keep.commits != CommitsKept::None || keep.edits.is_some();
         let mut command = if needs_commands { source.shell_command() } else { None };
         if source.has_steps()
             && let Some(commands) = command.take()
@@ -91,11 +99,28 @@ impl Pairing {
             self.remember(Script { commands: commands.into_owned(), position: at.0, time: at.1 });
         }
 
-        let edits = edits_wanted(keep, is_in_full).map(|wanted| source.edits(wanted)).unwrap_or_default();
+        let cwd = cwd.unwrap_or_default();
+        let workdir = command.as_ref().and_then(|_| source.workdir());
+        let folder = workdir.map_or_else(|| cwd.to_owned(), |workdir| path::joined(cwd, &workdir));
+        let wanted = edits_wanted(keep, is_in_full);
+        let mut edits = wanted.map(|wanted| source.edits(wanted)).unwrap_or_default();
+        let (mut has_spelled_edits, mut side_effects, mut read_request) = (false, Vec::new(), None);
+        if let Some(wanted) = wanted {
+            if let Some(command) = command.as_deref().filter(|_| edits.is_empty()) {
+                edits = edits_of_command(command, &folder, wanted, false);
+                has_spelled_edits = !edits.is_empty();
+            }
+            if wanted.needs_copies() {
+                side_effects.extend(command.iter().flat_map(|command| shell::side_effects_of(command, &folder)));
+                let by_command = || shell::read_request_of(command.as_deref()?, &folder);
+                read_request = source.read_request().or_else(by_command).filter(|read| wanted.admits(&read.path));
+            }
+        }
+        let tells_of_files = !edits.is_empty() || !side_effects.is_empty() || read_request.is_some();
         let (plan, task) = if keep.speech { (source.plan(), source.task()) } else { (None, None) };
         let publishes = keep.commits != CommitsKept::None && command.as_deref().is_some_and(shell::may_publish);
         let may_announce = keep.commits == CommitsKept::ToldOrAnnounced && command.is_some();
-        let is_wanted = is_listed || is_chosen || publishes || !edits.is_empty() || plan.is_some() || task.is_some();
+        let is_wanted = is_listed || is_chosen || publishes || tells_of_files || plan.is_some() || task.is_some();
         if !is_wanted && !may_announce {
             return;
         }
@@ -105,24 +130,28 @@ impl Pairing {
         let mut call = Call {
             name: source.name().into_owned(),
             is_in_full,
-            input: if is_in_full && edits.is_empty() { Some(source.input()) } else { None },
+            input: if is_in_full && (edits.is_empty() || has_spelled_edits) { Some(source.input()) } else { None },
             command: command.map(String::from),
             is_step: source.is_step_of_a_script(),
-            edits: made_absolute(edits, &draft.entry),
+            edits: made_absolute(edits, &folder),
+            side_effects,
             plan: plan.map(String::from),
             todo: if is_chosen { source.todo_change() } else { None },
             task: task.map(|task| task.trim().to_owned()),
             ..Call::default()
         };
         if is_listed {
-            call.subject = call.edits.first().map_or_else(|| source.subject(), |edit| edit.path.clone());
+            let edited = call.edits.first().filter(|_| !has_spelled_edits);
+            call.subject = edited.map_or_else(|| source.subject(), |edit| edit.path.clone());
         }
         if call.task.is_some() {
             self.tasks.insert(source.id(), at.0);
         }
         self.move_to_its_script(&call, &mut draft.entry);
-        let keeps_output = is_in_full || is_chosen || publishes || may_announce;
-        self.open.insert(source.id(), OpenCall { draft, call, keeps_output, is_wanted });
+        let may_run_hooks = call.side_effects.iter().any(|effect| effect.kind == SideEffectKind::Commits);
+        let keeps_output = is_in_full || is_chosen || publishes || may_announce || may_run_hooks;
+        let open = OpenCall { draft, call, folder, has_spelled_edits, read_request, keeps_output, is_wanted };
+        self.open.insert(source.id(), open);
     }
 
     /// Takes in a result, and gives the calls that end with it. `draft` makes an entry at the result's place.
@@ -191,17 +220,26 @@ fn lost_call(
     draft.entry.identity = result.identity();
     let is_in_full = keep.calls == CallsKept::AllInFull;
     let call = Call { name: Call::LOST.into(), is_in_full, ..Call::default() };
-    Some(OpenCall { draft, call, keeps_output: is_in_full, is_wanted: true })
+    let folder = draft.entry.cwd.as_deref().unwrap_or_default().to_owned();
+    Some(OpenCall {
+        draft,
+        call,
+        folder,
+        has_spelled_edits: false,
+        read_request: None,
+        keeps_output: is_in_full,
+        is_wanted: true,
+    })
 }
 
 impl OpenCall {
     fn complete(&mut self, result: &dyn ToolResult, keep: &Keep, (position, time): (Position, Option<Time>)) {
+        let has_edited =
+            edits_wanted(keep, self.call.is_in_full).is_some_and(|wanted| self.settle_edits(result, wanted));
         let call = &mut self.call;
-        let wanted = edits_wanted(keep, call.is_in_full);
-        let made = wanted.map(|wanted| result.edits(call.edits.clone(), wanted)).unwrap_or_default();
-        let has_edited = !made.is_empty();
-        if has_edited {
-            call.edits = made_absolute(made, &self.draft.entry);
+        if let Some(request) = self.read_request.take().filter(|_| !result.is_error()) {
+            let path = path::joined(&self.folder, &request.path);
+            call.sighting = result.file_view(&request).map(|view| Sighting { path, view });
         }
         if call.plan.is_some()
             && let Some(plan) = result.accepted_plan()
@@ -226,12 +264,35 @@ impl OpenCall {
         });
     }
 
+    /// Puts the edits that were made in the place of those that were asked for. It is false if none was made.
+    fn settle_edits(&mut self, result: &dyn ToolResult, wanted: EditsWanted) -> bool {
+        let asked = self.call.edits.clone();
+        let (by_tool, spelled) = match &self.call.command {
+            _ if !self.has_spelled_edits => (asked, Vec::new()),
+            _ if !result.is_error() => (Vec::new(), asked),
+            // A file is often written and then tested in one command, and it is the test that fails.
+            Some(command) if result.has_exit_status() => {
+                (Vec::new(), edits_of_command(command, &self.folder, wanted, true))
+            }
+            _ => (Vec::new(), Vec::new()),
+        };
+        let made = joined_with_notices(spelled, made_absolute(result.edits(by_tool, wanted), &self.folder));
+        let has_edited = !made.is_empty();
+        if has_edited {
+            self.call.edits = made;
+        }
+        has_edited
+    }
+
     fn add_later_output(&mut self, later: &dyn ToolResult, time: Option<Time>) {
         let Some(result) = &mut self.call.result else { return };
         if self.keeps_output {
             result.later_output.extend(["\n", &later.output()]);
         }
         result.time = time;
+        if later.is_error() && self.has_spelled_edits {
+            self.call.edits.retain(|edit| edit.basis == EditBasis::Certain);
+        }
         result.outcome = if later.is_error() { Outcome::Failed } else { Outcome::Done };
     }
 
@@ -248,13 +309,4 @@ impl OpenCall {
 
 fn edits_wanted<'t>(keep: &Keep<'t>, is_in_full: bool) -> Option<EditsWanted<'t>> {
     if is_in_full { Some(EditsWanted::All) } else { keep.edits }
-}
-
-fn made_absolute(mut edits: Vec<Edit>, entry: &Entry) -> Vec<Edit> {
-    if let Some(cwd) = &entry.cwd {
-        for edit in edits.iter_mut().filter(|edit| !path::is_absolute(&edit.path)) {
-            edit.path = format!("{cwd}/{}", edit.path);
-        }
-    }
-    edits
 }

@@ -6,22 +6,16 @@ use super::attributor::Attributor;
 use super::code::squeeze;
 use super::credit::{self, Attribution, Credit};
 use super::evidence::{Evidence, EvidenceKind};
-use super::source::{GitTrouble, SourceFile, Tracked};
-use super::trace::{FileHistory, Identification};
-use super::work::{LoggedEdit, LoggedWork};
+use super::source::GitTrouble;
+use super::trace::FileHistory;
 use crate::basics::error::Result;
 use crate::basics::git::GitError;
 use crate::basics::path::PathKey;
 use crate::basics::text::counted;
+use crate::query::history::{Identification, IdentifiedEdit, LoggedEdit, SourceFile, Tracked};
 
 /// So many of a file's latest commits are given, for a file that no log explains.
 const COMMITS_GIVEN: usize = 5;
-
-/// An edit that is taken to be of the file.
-struct OwnEdit<'w> {
-    edit: &'w LoggedEdit,
-    identification: Identification,
-}
 
 pub fn of_existing_file(attributor: &mut Attributor, file: &SourceFile) -> Result<Attribution> {
     let (tracked, history) = match read_history(file) {
@@ -36,11 +30,9 @@ pub fn of_existing_file(attributor: &mut Attributor, file: &SourceFile) -> Resul
         }
     };
     let edits =
-        LoggedWork::edits_of(attributor.store, attributor.run, &[&file.spellings[..], &history.names].concat())?;
+        LoggedEdit::of_namesakes(attributor.store, attributor.run, &[&file.spellings[..], &history.names].concat())?;
     let present_lines: Vec<String> = file.read_lines()?.iter().map(|line| squeeze(line)).collect();
-    let own = file.own_edits(&edits, tracked.as_ref(), &history, &present_lines);
-    let own: Vec<OwnEdit> =
-        own.iter().map(|found| OwnEdit { edit: found.edit, identification: found.identification }).collect();
+    let own = file.own_edits(&edits, tracked.as_ref(), &history.names, &history.known_lines(&present_lines));
 
     let mut attribution = Attribution { namesakes: edits.len() - own.len(), ..Attribution::default() };
     if own.is_empty() {
@@ -52,11 +44,11 @@ pub fn of_existing_file(attributor: &mut Attributor, file: &SourceFile) -> Resul
 
 /// For a path that is not on this disk: every edited path that ends so is taken for it.
 pub fn of_path_ending(attributor: &mut Attributor, ending: &PathKey) -> Result<Attribution> {
-    let edits = LoggedWork::edits_of(attributor.store, attributor.run, std::slice::from_ref(ending))?;
+    let edits = LoggedEdit::of_namesakes(attributor.store, attributor.run, std::slice::from_ref(ending))?;
     let mut own = Vec::new();
     for edit in &edits {
         if edit.path.strip_tail(ending).is_some() {
-            own.push(OwnEdit { edit, identification: Identification::Path });
+            own.push(IdentifiedEdit { edit, identification: Identification::Path });
         } else {
             log::debug!("dropped {edit}: only its name is the same");
         }
@@ -71,7 +63,7 @@ fn read_history(file: &SourceFile) -> std::result::Result<Option<(Tracked, FileH
 }
 
 /// One credit for each turn: its largest edit.
-fn turns(attributor: &mut Attributor, mut edits: Vec<OwnEdit>) -> Vec<Credit> {
+fn turns(attributor: &mut Attributor, mut edits: Vec<IdentifiedEdit>) -> Vec<Credit> {
     attributor.dialogues.load(edits.iter().map(|own| &own.edit.origin));
     edits.sort_by_cached_key(|own| (own.edit.is_by_shell, Reverse(own.edit.added_bytes())));
     let mut credits = Vec::new();

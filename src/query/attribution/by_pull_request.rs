@@ -7,12 +7,12 @@ use std::sync::Arc;
 use super::attributor::Attributor;
 use super::credit::{self, Attribution, Credit};
 use super::evidence::{Evidence, EvidenceKind};
-use super::work::{LogOrigin, LoggedEdit, LoggedWork};
 use crate::basics::error::Result;
 use crate::basics::git::Repo;
 use crate::basics::path::PathKey;
 use crate::basics::text::{counted, pattern};
 use crate::model::{CommitsKept, Keep, Kind, PullRequest};
+use crate::query::history::{LogOrigin, LoggedEdit, WantedFiles};
 use crate::store::repository::{Checkouts, Kinship};
 use crate::store::{Run, SessionKey, Store};
 
@@ -96,7 +96,7 @@ fn is_of_this_repository(attributor: &Attributor, link: &PullRequestLink, checko
 /// The turns that wrote most for the pull request, or else the one in which the link was made.
 fn turns(attributor: &mut Attributor, link: &PullRequestLink) -> Result<Vec<Credit>> {
     let session = &attributor.store[link.origin.session()];
-    let mut edits = LoggedWork::all_edits_in(attributor.store, attributor.run, session.key)?;
+    let mut edits = LoggedEdit::scan(attributor.store, attributor.run, &[session.key], &WantedFiles::All)?;
     attributor.dialogues.load(edits.iter().map(|edit| &edit.origin).chain([&link.origin]).chain(&link.earlier));
     let dialogues = &attributor.dialogues;
     let position = |origin: &LogOrigin| dialogues.in_main_thread(origin).position;

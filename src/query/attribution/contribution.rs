@@ -8,10 +8,10 @@ use super::credit::{self, Credit};
 use super::evidence::{Confidence, Evidence, EvidenceKind};
 use super::talk::Dialogues;
 use super::trace::{CommitCommand, CommitCommands, CommitShares, EditShare, Sign};
-use super::work::LogOrigin;
 use crate::basics::git::Commit;
 use crate::basics::text::counted;
 use crate::basics::time::{DAY, HOUR, MINUTE};
+use crate::query::history::LogOrigin;
 use crate::store::SessionKey;
 
 /// A change to code that a session wrote no longer ago than this is likely part of the same work.
@@ -122,7 +122,7 @@ impl Contribution<'_> {
         if self.lines() * 2 < self.changed_lines {
             Some("most of the commit is by others")
         } else if by_tools * 2 < self.changed_lines {
-            Some("the change was only noticed after a shell command")
+            Some("the change was made through the shell, and the log does not show it exactly")
         } else if self.lines() < FEW_LINES && !self.wrote.iter().any(is_telling) {
             Some("so few lines can match by chance")
         } else {

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use super::evidence::{Confidence, Evidence, EvidenceKind};
 use super::response::Match;
 use super::talk::{CodeTopic, Dialogues, Exchange, Quotation};
-use super::trace::Identification;
-use super::work::{LogOrigin, LoggedEdit};
 use crate::basics::git::Commit;
 use crate::basics::path;
 use crate::model::{self, DiffLine};
+use crate::query::history::{Identification, LogOrigin, LoggedEdit};
 use crate::query::{Reference, SessionName};
 use crate::store::{Place, Store};
 
@@ -81,7 +80,10 @@ impl Credit {
 
     pub fn doubt_if_by_shell(&mut self) {
         if self.edit.as_ref().is_some_and(|edit| edit.is_by_shell) {
-            self.doubt(EvidenceKind::Shell, "the change was only noticed after a shell command");
+            self.doubt(
+                EvidenceKind::Shell,
+                "the change was made through the shell, and the log does not show it exactly",
+            );
         }
     }
 

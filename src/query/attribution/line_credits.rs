@@ -8,13 +8,13 @@ use super::by_commit;
 use super::code::{self, LineChange, squeeze};
 use super::credit::Credit;
 use super::evidence::{Evidence, EvidenceKind};
-use super::source::{GitTrouble, Lines, Tracked};
+use super::source::{GitTrouble, Lines};
 use super::talk;
 use super::trace::{AuthorFinder, FileEdit, LineAuthor, LineHistories, Version};
-use super::work::LoggedWork;
 use crate::basics::error::Result;
 use crate::basics::git::{Commit, GitError};
 use crate::basics::path::PathKey;
+use crate::query::history::{LoggedEdit, Tracked};
 use crate::store::Place;
 
 /// How much the reason is looked for near a turn that wrote an earlier version, or that left the meaning alone.
@@ -49,12 +49,15 @@ impl LineCredits {
 
         let mut names: Vec<PathKey> = lines.file.spellings.clone();
         names.extend(histories.files.iter().flat_map(|file| file.names.iter().cloned()));
-        let edits = LoggedWork::edits_of(attributor.store, attributor.run, &names)?;
+        let edits = LoggedEdit::of_namesakes(attributor.store, attributor.run, &names)?;
         let present: Vec<String> = lines.all.iter().map(|line| squeeze(line)).collect();
         let edits_by_file: Vec<Vec<FileEdit>> = histories
             .files
             .iter()
-            .map(|history| lines.file.own_edits(&edits, tracked.as_ref(), history, &present))
+            .map(|history| {
+                lines.file.own_edits(&edits, tracked.as_ref(), &history.names, &history.known_lines(&present))
+            })
+            .map(|own| own.into_iter().map(FileEdit::from).collect())
             .collect();
         let namesakes = edits.len().saturating_sub(edits_by_file.iter().map(Vec::len).sum());
 

@@ -37,6 +37,7 @@ pub use credit::{Attribution, Credit};
 pub use evidence::{Confidence, Evidence, EvidenceKind};
 pub use line_credits::LineCredits;
 pub use response::{CommitNote, Match};
+pub use source::Lines;
 pub use source_lines::SourceLines;
 pub use talk::{CodeTopic, DecisionKind, Quotation, SaidBy, UserDecision, shortened};
 pub use target::{CodeTarget, FORMS, TargetResolver};

@@ -1,35 +1,13 @@
-//! A source file on this disk, and the lines of it that are asked about.
+//! The lines of a source file that are asked about, and what keeps git from vouching for them.
 
-use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
-use std::path::{Path, PathBuf};
 
 use super::code;
 use super::source_lines::SourceLines;
-use super::trace::{self, FileEdit, FileHistory, Identification};
-use super::work::LoggedEdit;
 use crate::basics::error::{Error, Result};
-use crate::basics::file;
 use crate::basics::git::{GitError, Repo};
-use crate::basics::path::{self, PathKey};
+use crate::query::history::SourceFile;
 use crate::store::Run;
-use crate::store::repository::Checkouts;
-
-/// A file that exists.
-pub struct SourceFile {
-    /// Absolute, with links followed.
-    pub path: PathBuf,
-    /// The ways in which a log may have recorded that path.
-    pub spellings: Vec<PathKey>,
-}
-
-/// A file's place in its repository.
-pub struct Tracked {
-    pub repo: Repo,
-    pub checkouts: Checkouts,
-    /// The path from the top of the repository, as git spells it.
-    pub relative: String,
-}
 
 /// Some lines of a file. One line is a range of one.
 pub struct Lines {
@@ -38,46 +16,6 @@ pub struct Lines {
     pub all: Vec<String>,
     /// The indexes of those that are asked about.
     pub wanted: Range<usize>,
-}
-
-impl SourceFile {
-    pub fn at(found: &Path) -> SourceFile {
-        SourceFile { path: path::resolve(found), spellings: path::spellings(&found.to_string_lossy()) }
-    }
-
-    pub fn read_lines(&self) -> Result<Vec<String>> {
-        let content = file::read_lossy(&self.path);
-        let content =
-            content.map_err(|cause| Error::system(format!("could not read {}", self.path.display()), cause))?;
-        Ok(content.lines().map(String::from).collect())
-    }
-
-    /// `None` if the file is in no repository.
-    pub fn locate(&self) -> std::result::Result<Option<Tracked>, GitError> {
-        let Some(repo) = Repo::containing(self.path.parent().unwrap_or(&self.path))? else { return Ok(None) };
-        let Ok(relative) = self.path.strip_prefix(&repo.top) else { return Ok(None) };
-        let parts: Vec<_> = relative.iter().map(|part| part.to_string_lossy()).collect();
-        Ok(Some(Tracked { relative: parts.join("/"), checkouts: Checkouts::of(&repo), repo }))
-    }
-
-    /// Those of `edits` that are of this file, given its `history` and the squeezed lines that it has now.
-    /// Outside a repository, only its very path is this file.
-    pub fn own_edits<'w>(
-        &self,
-        edits: &'w [LoggedEdit],
-        tracked: Option<&Tracked>,
-        history: &FileHistory,
-        present_lines: &[String],
-    ) -> Vec<FileEdit<'w>> {
-        let Some(tracked) = tracked else {
-            let (own, others): (Vec<_>, Vec<_>) = edits.iter().partition(|edit| self.spellings.contains(&edit.path));
-            others.iter().for_each(|edit| log::debug!("dropped {edit}: with no repository, it is another file"));
-            return own.into_iter().map(|edit| FileEdit::new(edit, Identification::Path)).collect();
-        };
-        let mut known_lines: HashSet<String> = history.known_lines();
-        known_lines.extend(present_lines.iter().cloned());
-        trace::edits_in_any_checkout(edits, &tracked.checkouts, &history.names, &self.spellings, &known_lines)
-    }
 }
 
 impl Lines {

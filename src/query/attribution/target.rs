@@ -6,12 +6,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::source::{Lines, SourceFile};
+use super::source::Lines;
 use crate::basics::error::{Error, Result};
 use crate::basics::git::{Commit, Repo};
 use crate::basics::path::{self, PathKey};
 use crate::basics::spelling;
 use crate::basics::text::pattern;
+use crate::query::history::SourceFile;
 
 /// The forms that a target can take, for a user who has typed none of them.
 pub const FORMS: &str = "a target is PATH, PATH:LINE, PATH:FIRST-LAST, PATH:FUNCTION, COMMIT, A..B or --pr N";

@@ -97,7 +97,7 @@ fn deed_of(entry: &Entry) -> Option<Deed> {
         }),
         Kind::PullRequest(request) => Some(with_text("pull_request", &request.url)),
         Kind::Marker(Marker::Interrupt) => Some(Deed { kind: "interrupt", ..Deed::default() }),
-        Kind::Marker(_) => None,
+        Kind::Marker(_) | Kind::Sighted(_) => None,
     }
 }
 

@@ -82,7 +82,7 @@ fn passages_of(entry: &Entry, is_subagents: bool, project: Option<&str>) -> Vec<
         Kind::PullRequest(request) => {
             passages.push(passage(PassageKind::PullRequest, &format!("PR #{}", request.number)))
         }
-        Kind::Marker(_) => {}
+        Kind::Marker(_) | Kind::Sighted(_) => {}
     }
     passages
 }

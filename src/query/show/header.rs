@@ -6,6 +6,7 @@ use crate::agent::Names;
 use crate::basics::path;
 use crate::basics::time::Time;
 use crate::model::{Changes, EditedFile, Entry, FastSet, Keep, MadeCommit, PullRequest, SessionFacts, Thread};
+use crate::query::history::{FileLogs, WantedFiles};
 use crate::query::{SessionName, maskable};
 use crate::store::{Run, Store, ThreadKey};
 
@@ -47,7 +48,7 @@ pub struct Outcomes {
     pub other_inputs: usize,
     pub tool_calls: usize,
     /// Each path starts at the project's folder, if the file lies there.
-    pub files: Vec<EditedFile>,
+    pub files: Vec<ChangedPath>,
     pub commits: Vec<MadeCommit>,
     pub pull_requests: Vec<PullRequest>,
 }
@@ -56,7 +57,16 @@ maskable!(Outcomes { files, commits, pull_requests } except { bytes, prompts, ot
 maskable!(PullRequest { url, repository } except { number });
 maskable!(MadeCommit { subject } except { hash });
 
-maskable!(EditedFile { path } except { edits });
+/// A file that a conversation edited.
+#[derive(Clone)]
+pub struct ChangedPath {
+    pub path: String,
+    pub edits: u64,
+    /// The lines that the session added and removed in all, if its own logs tell.
+    pub lines: Option<(usize, usize)>,
+}
+
+maskable!(ChangedPath { path } except { edits, lines });
 
 impl Header {
     pub(in crate::query) fn new(store: &Store, key: ThreadKey, facts: &SessionFacts) -> Header {
@@ -95,11 +105,17 @@ impl Outcomes {
         let mut changes = Changes::default();
         entries.into_iter().filter(|entry| seen.insert(entry.identity.original)).for_each(|entry| changes.add(entry));
 
-        let mut files = Vec::from_iter(changes.files.into_values());
-        files.sort_by(|a, b| a.path.cmp(&b.path));
-        for file in &mut files {
-            file.path = path::relative_to(&file.path, thread.facts.project.as_deref()).to_owned();
+        // Neither git nor other sessions are asked, so that `show` stays quick.
+        let is_whole_session = threads[0] == key && !changes.files.is_empty();
+        let logs =
+            is_whole_session.then(|| FileLogs::scan(store, run, &[key.session()], &WantedFiles::All).ok()).flatten();
+        let mut files = Vec::new();
+        for (file, EditedFile { path, edits }) in changes.files {
+            let hunks = logs.as_ref().and_then(|logs| logs.net_change(&file, key.session(), None)?.hunks());
+            let path = path::relative_to(&path, thread.facts.project.as_deref()).to_owned();
+            files.push(ChangedPath { path, edits, lines: hunks.map(|hunks| (hunks.added, hunks.removed)) });
         }
+        files.sort_by(|a, b| a.path.cmp(&b.path));
         let prompts = shown.iter().filter(|entry| entry.is_prompt()).count();
         let inputs =
             shown.iter().filter_map(Entry::speech).filter(|speech| speech.kind.is_typed() || speech.kind.is_plan());

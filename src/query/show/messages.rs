@@ -46,6 +46,7 @@ impl MessageMaker<'_> {
             Kind::Call(call) => Content::Tool(Box::new(self.tool_line(call))),
             // The header lists these.
             Kind::PullRequest(_) => return None,
+            Kind::Sighted(_) => return None,
             Kind::Marker(marker) => Content::Marker(self.marker_line(marker, index)?),
         };
         let reference = Reference::to(self.store, self.key.place(entry.position));

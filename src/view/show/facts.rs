@@ -42,7 +42,10 @@ fn of_outcomes(outcomes: &Outcomes) -> Vec<Fact> {
         shown.push(counted(outcomes.other_inputs, "other input"));
     }
     shown.push(counted(outcomes.tool_calls, "tool call"));
-    let files = outcomes.files.iter().map(|file| format!("{} ({})", file.path, counted(file.edits, "edit")));
+    let files = outcomes.files.iter().map(|file| {
+        let lines = file.lines.map(|(added, removed)| format!(", +{added} -{removed}"));
+        format!("{} ({}{})", file.path, counted(file.edits, "edit"), lines.unwrap_or_default())
+    });
     let commits = outcomes
         .commits
         .iter()

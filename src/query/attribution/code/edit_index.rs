@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::edit_lines::{EditLines, SwappedPiece};
-use super::lines::is_distinctive;
+use crate::query::history::lines::is_distinctive;
 
 /// The edits of one file by the squeezed lines that they wrote and erased.
 /// An edit is known by its position in the list that the index was made from, and every answer is in that order.
@@ -130,7 +130,7 @@ mod tests {
     use crate::query::attribution::code::squeeze;
 
     fn index(old: &str, new: &str, line: &str) -> EditIndex {
-        let edit = Edit { replacements: vec![Replacement { old: old.into(), new: new.into() }], ..Edit::default() };
+        let edit = Edit { replacements: vec![Replacement::new(old, new)], ..Edit::default() };
         EditIndex::new(&[&EditLines::of(&edit.diff(), &edit.replacements)], &[&squeeze(line)])
     }
 

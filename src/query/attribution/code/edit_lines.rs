@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::lines::{has_words, squeeze};
 use super::rewrapping::RunTogether;
 use crate::basics::git::Hunk;
 use crate::model::{self, DiffLine};
+use crate::query::history::lines::{has_words, squeeze};
 
 /// What an edit did to a file's lines. A line that it only indented or reordered is neither written nor erased.
 #[derive(Default)]

@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines::is_comment;
 use crate::basics::text::pattern;
+use crate::query::history::lines::is_comment;
 
 const LONGEST_NAME: usize = 300;
 const DEFINING_WORDS: &str =

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::lines::{has_words, is_distinctive, squeeze};
 use crate::basics::git::Hunk;
 use crate::basics::text::pattern;
 use crate::basics::words;
+use crate::query::history::lines::{has_words, is_distinctive, squeeze};
 
 /// How many lines from its own place in a hunk a line's earlier version is looked for.
 const REACH: usize = 20;

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::dialogue::{Dialogue, DialogueKey, InheritedTurns, Utterance};
 use super::reviews;
 use crate::model::{EditsWanted, Entry, Heading, Keep, Position, SpeechKind, Thread, ToolCall};
-use crate::query::attribution::work::LogOrigin;
+use crate::query::history::LogOrigin;
 use crate::store::{Place, Run, Store, ThreadKey};
 
 /// A longer chain of forks is taken for a cycle.

@@ -9,7 +9,7 @@ use super::passages::{self, Voice};
 use super::quotation::SaidBy;
 use super::topic::CodeTopic;
 use crate::model::{Plan, SpeechKind, Stance};
-use crate::query::attribution::work::LogOrigin;
+use crate::query::history::LogOrigin;
 use crate::query::maskable;
 
 /// What led to an edit.

@@ -10,7 +10,7 @@ use super::quotation::SaidBy;
 use super::ranking::{self, PassageCandidate};
 use super::terms::terms;
 use super::topic::CodeTopic;
-use crate::query::attribution::work::LogOrigin;
+use crate::query::history::LogOrigin;
 
 /// What besides its words ties a passage to the edit.
 #[derive(Clone, Copy, PartialEq)]

@@ -12,7 +12,7 @@ use super::quotation::{Quotation, SaidBy};
 use super::ranking::{self, PassageCandidate, ScoredPassage};
 use super::topic::CodeTopic;
 use super::wording::SectionKind;
-use crate::query::attribution::work::LogOrigin;
+use crate::query::history::LogOrigin;
 
 const MOST_REASONS: usize = 4;
 /// Beyond this many, a passage must have the wording of a reason, or be the person's own.

@@ -5,11 +5,10 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::committing::CLOCK_SLACK;
-use super::file_edits::{FileEdit, Identification};
 use super::versions::{NEIGHBOURS, Version};
 use crate::basics::time::{DAY, Time};
 use crate::query::attribution::code::{self, EarlierLine, EditIndex, EditLines, LineChange, squeeze};
-use crate::query::attribution::work::LoggedEdit;
+use crate::query::history::{Identification, IdentifiedEdit, LoggedEdit};
 
 /// A shorter piece of a line is in many lines by chance.
 const SHORTEST_PIECE: usize = 8;
@@ -19,6 +18,19 @@ const STALE: i64 = 14 * DAY;
 const MOST_CANDIDATES: usize = 100;
 /// A line is followed through this many edits between two commits.
 const MOST_DRAFTS: usize = 8;
+
+/// An edit of the file, with the lines that it changed.
+pub struct FileEdit<'w> {
+    pub edit: &'w LoggedEdit,
+    pub lines: EditLines,
+    pub identification: Identification,
+}
+
+impl<'w> From<IdentifiedEdit<'w>> for FileEdit<'w> {
+    fn from(IdentifiedEdit { edit, identification }: IdentifiedEdit<'w>) -> FileEdit<'w> {
+        FileEdit { edit, lines: EditLines::of(&edit.diff, &edit.swaps), identification }
+    }
+}
 
 /// An edit that wrote one version of a line.
 pub struct LineAuthor<'f> {

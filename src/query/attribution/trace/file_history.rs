@@ -94,10 +94,10 @@ impl FileHistory {
         }
     }
 
-    /// Every line that the history shows, squeezed.
-    pub fn known_lines(&self) -> HashSet<String> {
+    /// Every line that the history shows, squeezed, and those that the file has at `present`.
+    pub fn known_lines(&self, present: &[String]) -> HashSet<String> {
         let removed = self.revisions.iter().flat_map(|revision| &revision.hunks).flat_map(|hunk| &hunk.removed);
-        removed.map(|line| squeeze(line)).chain(self.additions.keys().cloned()).collect()
+        removed.map(|line| squeeze(line)).chain(self.additions.keys().chain(present).cloned()).collect()
     }
 
     /// Newest first.

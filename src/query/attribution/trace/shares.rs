@@ -11,7 +11,7 @@ use crate::basics::git::{Commit, FilePatch};
 use crate::basics::path::PathKey;
 use crate::basics::time::DAY;
 use crate::query::attribution::code::{self, EditIndex, EditLines, FEW_LINES};
-use crate::query::attribution::work::LoggedEdit;
+use crate::query::history::LoggedEdit;
 use crate::store::repository::{Checkouts, Kinship};
 
 /// The logged edits by each ending of their paths, so that a file finds its own among many.
@@ -39,7 +39,7 @@ impl<'w> EditsByName<'w> {
     }
 
     fn lines_of(&self, position: usize) -> &EditLines {
-        self.lines[position].get_or_init(|| self.edits[position].lines())
+        self.lines[position].get_or_init(|| EditLines::of(&self.edits[position].diff, &self.edits[position].swaps))
     }
 }
 

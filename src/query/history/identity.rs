@@ -2,15 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::edits::LoggedEdit;
+use super::lines::{FEW_LINES, is_distinctive, squeeze};
 use crate::basics::path::PathKey;
-use crate::query::attribution::code::{self, EditLines, FEW_LINES};
-use crate::query::attribution::work::LoggedEdit;
+use crate::model::DiffLine;
 use crate::store::repository::{Checkout, Checkouts, Kinship};
 
 /// An edit that is taken to be of the file that was asked about.
-pub struct FileEdit<'w> {
+pub struct IdentifiedEdit<'w> {
     pub edit: &'w LoggedEdit,
-    pub lines: EditLines,
     pub identification: Identification,
 }
 
@@ -35,12 +35,6 @@ impl Identification {
     }
 }
 
-impl FileEdit<'_> {
-    pub fn new(edit: &LoggedEdit, identification: Identification) -> FileEdit<'_> {
-        FileEdit { edit, lines: edit.lines(), identification }
-    }
-}
-
 /// Those of `edits` that are of the repository's file, in the same order.
 ///
 /// The file has had the `names`, from the top of the repository, and the squeezed `known_lines`.
@@ -51,8 +45,8 @@ pub fn edits_in_any_checkout<'w>(
     names: &[PathKey],
     spellings: &[PathKey],
     known_lines: &HashSet<String>,
-) -> Vec<FileEdit<'w>> {
-    let mut located: Vec<(Checkout, FileEdit)> = Vec::new();
+) -> Vec<IdentifiedEdit<'w>> {
+    let mut located: Vec<(Checkout, &LoggedEdit)> = Vec::new();
     for edit in edits {
         let closest = names
             .iter()
@@ -67,18 +61,21 @@ pub fn edits_in_any_checkout<'w>(
             }
             None => continue,
         };
-        located.push((checkout, FileEdit::new(edit, Identification::Path)));
+        located.push((checkout, edit));
     }
 
     let mut tallies: HashMap<PathKey, LineTally> = HashMap::new();
-    for (checkout, found) in &located {
-        tallies.entry(checkout.top.clone()).or_default().add(&found.lines, known_lines);
+    for (checkout, edit) in &located {
+        let tally = tallies.entry(checkout.top.clone()).or_default();
+        if checkout.kinship < Kinship::Clone {
+            tally.add(edit, known_lines);
+        }
     }
     let mut identified = Vec::new();
-    for (checkout, found) in located {
+    for (checkout, edit) in located {
         match identify(checkout.kinship, &tallies[&checkout.top]) {
-            Some(identification) => identified.push(FileEdit { identification, ..found }),
-            None => log::debug!("dropped {}: the lines edited in that folder are not this file's", found.edit),
+            Some(identification) => identified.push(IdentifiedEdit { edit, identification }),
+            None => log::debug!("dropped {edit}: the lines edited in that folder are not this file's"),
         }
     }
     identified
@@ -107,12 +104,17 @@ struct LineTally {
 }
 
 impl LineTally {
-    fn add(&mut self, edit: &EditLines, known_lines: &HashSet<String>) {
+    fn add(&mut self, edit: &LoggedEdit, known_lines: &HashSet<String>) {
         if self.has_a_telling_edit {
             return;
         }
-        let distinctive = edit.seen.iter().filter(|line| code::is_distinctive(line)).cloned();
-        let (known, unknown): (Vec<String>, Vec<String>) = distinctive.partition(|line| known_lines.contains(line));
+        let squeezed = |line: &DiffLine| match line {
+            DiffLine::Kept(text) | DiffLine::Added(text) | DiffLine::Removed(text) => Some(squeeze(text)),
+            DiffLine::Gap => None,
+        };
+        let distinctive = edit.diff.iter().filter_map(squeezed).filter(|line| is_distinctive(line));
+        let (known, unknown): (HashSet<String>, HashSet<String>) =
+            distinctive.partition(|line| known_lines.contains(line));
         self.has_a_telling_edit = known.len() >= FEW_LINES && known.len() > unknown.len();
         self.known.extend(known);
         self.unknown.extend(unknown);
