@@ -26,7 +26,7 @@ pub struct Why {
     /// PATH, PATH:LINE, PATH:FIRST-LAST, PATH:FUNCTION, a commit, or a range such as A..B
     #[arg(required_unless_present = "pr")]
     target: Option<String>,
-    /// The sessions that a log links to this pull request
+    /// The work of this pull request: its merged commits, and the sessions linked to it
     #[arg(long, value_name = "N", value_parser = pull_request_number, conflicts_with_all = ["target", "commit"])]
     pr: Option<u64>,
     /// The git repository [default: the current one]
@@ -38,6 +38,9 @@ pub struct Why {
     /// Only the first N turns. Text tells each of them; JSON cuts long texts short
     #[arg(long, short = 'n', value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     limit: Option<u32>,
+    /// Every passage and every turn, and not only what fits one screen
+    #[arg(long)]
+    full: bool,
     #[command(flatten)]
     selection: SelectionArgs,
 }
@@ -49,10 +52,11 @@ impl Command for Why {
             repo: self.repo.clone(),
             selection: self.selection.parse(&app.clock)?,
             limit: self.limit.map(|limit| limit as usize),
+            is_full: self.full,
         };
         let store = app.store()?;
         let response = app.mask(&store, why::why(&store, app.run, &request)?)?;
-        app.page(&response, |response, screen| view::why::text(response, self.limit.is_some(), screen))?;
+        app.page(&response, view::why::text)?;
         let is_found = !response.matches.is_empty();
         if !is_found {
             explain_no_match(app, &response);
@@ -77,7 +81,7 @@ impl Why {
 }
 
 fn explain_no_match(app: &App, response: &WhyResponse) {
-    const CAUSES: &str = "It may have been done by hand or through the shell, or its log may be gone";
+    const CAUSES: &str = "It may have been done by hand or by a script, or its log may be gone";
     let target = &response.target;
     if response.unselected > 0 {
         let matches = counted(response.unselected, "match");
@@ -86,14 +90,16 @@ fn explain_no_match(app: &App, response: &WhyResponse) {
     app.terminal.note(&match &response.subject {
         Subject::MissingFile => format!("{target}: no such file or commit, and no log records an edit of it"),
         Subject::File => format!("no log records an edit of {target}. {CAUSES}"),
+        Subject::Lines(_) if response.gap.is_some() => format!("no log records an edit that wrote {target}"),
         Subject::Lines(_) => format!("no log records an edit that wrote {target}. {CAUSES}"),
         Subject::Commits if response.commits.is_empty() => format!("{target} brings in no commits"),
         Subject::Commit | Subject::Commits => format!("no log records the work behind {target}. {CAUSES}"),
-        Subject::PullRequest => format!("no log links a session to {target} of this repository"),
+        Subject::PullRequest => {
+            format!("no log links a session to {target} of this repository, or has the work that it merged")
+        }
     });
     match (&response.subject, response.commits.first()) {
         (Subject::MissingFile, _) => app.terminal.hint(FORMS),
-        (Subject::PullRequest, Some(commit)) => app.terminal.hint(&format!("try `cclog why {:.10}`", commit.hash)),
         (Subject::PullRequest, None) => app.terminal.hint("its branch may tell: `cclog why main..BRANCH`"),
         _ => {}
     }

@@ -6,15 +6,19 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::attribution::{
-    self, Attributor, CodeTarget, CommitNote, Match, Quotation, SourceLines, TargetResolver, shortened,
+    self, Attributor, CodeTarget, CommitNote, Credit, Evidence, Match, Quotation, SourceLines, TargetResolver,
+    shortened,
 };
 use super::{Field, Maskable, maskable};
 use crate::basics::error::Result;
+use crate::model;
 use crate::store::{Run, Selection, Store};
 
 /// With a limit, no text is wider than this many columns, and no list inside a match longer than this.
 const BRIEF_COLUMNS: usize = 1000;
 const BRIEF_ITEMS: usize = 5;
+/// A brief answer tells this many turns at most.
+pub const BRIEF_TURNS: usize = 3;
 
 /// What `why` is asked.
 pub struct WhyRequest {
@@ -25,6 +29,8 @@ pub struct WhyRequest {
     pub selection: Selection,
     /// The most matches to give. It also bounds the size of each.
     pub limit: Option<usize>,
+    /// Whether text is to give every passage and every turn.
+    pub is_full: bool,
 }
 
 /// What the user named.
@@ -57,6 +63,10 @@ pub struct WhyResponse {
     pub commits: Vec<CommitNote>,
     /// Where no edit matches, passages that discuss a name in the lines.
     pub mentions: Vec<Quotation>,
+    /// Where no edit matches, what the log of the commit's session is known to lack.
+    pub gap: Option<Evidence>,
+    #[serde(skip)]
+    pub length: AnswerLength,
     /// The target as it was typed.
     #[serde(skip)]
     pub target: String,
@@ -73,6 +83,16 @@ pub struct WhyResponse {
     pub namesakes: usize,
 }
 
+/// How much the text of an answer tells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum AnswerLength {
+    /// As much as fits one screen.
+    Brief,
+    /// Each of the turns that the limit leaves.
+    Limited,
+    Full,
+}
+
 /// What the target turned out to be.
 #[derive(Clone, PartialEq)]
 pub enum Subject {
@@ -86,8 +106,8 @@ pub enum Subject {
     PullRequest,
 }
 
-maskable!(WhyResponse { reasons, matches, commits, mentions, target, subject }
-    except { total, total_commits, unselected, namesakes });
+maskable!(WhyResponse { reasons, matches, commits, mentions, gap, target, subject }
+    except { length, total, total_commits, unselected, namesakes });
 
 impl Maskable for Subject {
     fn each_field(&mut self, visit: &mut dyn FnMut(Field)) {
@@ -106,15 +126,32 @@ pub fn why(store: &Store, run: &Run, request: &WhyRequest) -> Result<WhyResponse
     };
     let mut attributor = Attributor::new(store, run);
     let found = attribution::attribute(&mut attributor, &target, &request.selection)?;
-    let is_selected = attributor.selector(found.credits.iter(), &request.selection);
-    let credits: Vec<_> = found.credits.iter().filter(|credit| is_selected(credit)).cloned().collect();
-    let described = &credits[..credits.len().min(request.limit.unwrap_or(usize::MAX))];
-
+    let is_selected = attributor.selector(found.credits.iter().chain(&found.commit_credits), &request.selection);
+    let selected = |credits: &[Credit]| Vec::from_iter(credits.iter().filter(|credit| is_selected(credit)).cloned());
+    let (credits, commit_credits) = (selected(&found.credits), selected(&found.commit_credits));
     let subject = Subject::of(target);
-    let has_one_reason = matches!(subject, Subject::Lines(_) | Subject::Commit);
+    let length = match (request.is_full, request.limit) {
+        (true, _) => AnswerLength::Full,
+        (false, Some(_)) => AnswerLength::Limited,
+        (false, None) => AnswerLength::Brief,
+    };
+
+    let describe = |(rank, credit): (usize, &Credit)| {
+        let is_shown = length != AnswerLength::Brief || rank < BRIEF_TURNS;
+        let edit = credit.edit.as_ref().filter(|_| is_shown && matches!(subject, Subject::File | Subject::MissingFile));
+        Match { diff: edit.map(|edit| model::unified(&edit.diff)), ..attributor.describe(credit) }
+    };
+    let reasons = match subject {
+        Subject::Lines(_) | Subject::Commit => {
+            attributor.reasons(&[&credits[..], &commit_credits].concat(), &found.topic)
+        }
+        _ => Vec::new(),
+    };
     let mut response = WhyResponse {
-        reasons: if has_one_reason { attributor.reasons(&credits, &found.topic) } else { Vec::new() },
-        matches: described.par_iter().map(|credit| attributor.describe(credit)).collect(),
+        reasons,
+        matches: credits.par_iter().take(request.limit.unwrap_or(usize::MAX)).enumerate().map(describe).collect(),
+        gap: found.gap.filter(|_| !commit_credits.is_empty()),
+        length,
         total: credits.len(),
         commits: attributor.commit_notes(&found.commits, &credits),
         mentions: found.mentions,

@@ -60,7 +60,7 @@ pub fn text(response: &Masked<BlameResponse>, screen: &Screen) -> Text {
 
 fn heading_of<'r>(blamed: &'r AttributedLine, turn: Option<&'r Match>) -> RunHeading<'r> {
     match (turn, &blamed.commit) {
-        (Some(turn), _) if turn.file.is_some() => RunHeading::Turn(turn.turn.as_str()),
+        (Some(turn), _) if turn.is_edit() => RunHeading::Turn(turn.turn.as_str()),
         (_, Some(hash)) => RunHeading::Commit(hash),
         (_, None) => RunHeading::Unexplained,
     }
@@ -72,7 +72,7 @@ fn heading(response: &BlameResponse, blamed: &AttributedLine, turn: Option<&Matc
         let room = screen.room(start.width() + 2).min(LONGEST_REQUEST);
         start.with_field(style, text::head(&text::one_line(words), room))
     };
-    if let Some(turn) = turn.filter(|turn| turn.file.is_some()) {
+    if let Some(turn) = turn.filter(|turn| turn.is_edit()) {
         let day = turn.time.map_or("-".to_owned(), |time| Period::Day.key(screen.clock.day(time)));
         let mark = if blamed.confidence == Some(Confidence::Weak) { "(weak)" } else { "" };
         let start =
@@ -87,6 +87,6 @@ fn heading(response: &BlameResponse, blamed: &AttributedLine, turn: Option<&Matc
     if let Some(turn) = turn {
         start = start.with_field(Style::ID, turn.reference.as_str());
     }
-    let lead = if turn.is_some() { "only committed" } else { "no log" };
-    fitted(start, Style::DIM, &format!("{lead}: {} {}", &commit.hash[..SHORT_HASH], commit.subject))
+    let prefix = if turn.is_some() { "only committed" } else { "no logged edit" };
+    fitted(start, Style::DIM, &format!("{prefix}: {} {}", &commit.hash[..SHORT_HASH], commit.subject))
 }

@@ -63,6 +63,15 @@ impl Repo {
         command::run(&self.top, arguments)
     }
 
+    /// How often the text files of the last commit have each of `words`, as a whole word.
+    pub fn count_words(&self, words: &[String]) -> Result<Vec<usize>, GitError> {
+        let mut arguments = vec!["grep", "-IFwoh", "--no-color", "--no-line-number", "--no-column"];
+        arguments.extend(words.iter().flat_map(|word| ["-e", word]));
+        arguments.extend(["HEAD", "--"]);
+        let printed = command::look_up(&self.top, &arguments)?.unwrap_or_default();
+        Ok(words.iter().map(|word| printed.lines().filter(|line| line == word).count()).collect())
+    }
+
     /// What the commit `revision` has at `path`.
     pub fn stored(&self, revision: &str, path: &str) -> Result<Stored, GitError> {
         if path.contains('\n') {

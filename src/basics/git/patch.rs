@@ -66,10 +66,9 @@ impl Repo {
         Ok(parse(&self.diff_tree(commits, &["-p", "-U0", "--diff-filter=DMR"])?))
     }
 
-    /// The changes of `commit`, each file as one hunk that also has all its unchanged lines.
-    pub fn patch_with_whole_files(&self, commit: &Commit) -> Result<Vec<FilePatch>, GitError> {
-        let patches = parse(&self.diff_tree(&[commit], &["-p", "-U10000000"])?);
-        Ok(patches.into_iter().flat_map(|patch| patch.files).collect())
+    /// The changes of `commits`, each file as one hunk that also has all its unchanged lines.
+    pub fn patches_with_whole_files(&self, commits: &[&Commit]) -> Result<Vec<CommitPatch>, GitError> {
+        Ok(parse(&self.diff_tree(commits, &["-p", "-U10000000"])?))
     }
 
     /// The paths that any of `commits` changed, some of them more than once.

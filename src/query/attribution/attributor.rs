@@ -45,17 +45,20 @@ impl<'s> Attributor<'s> {
 
     /// Where the credited turn starts, in its session's main thread.
     pub fn turn_of(&self, credit: &Credit) -> Place {
-        self.dialogues.turn_of(&credit.origin)
+        credit.description.as_ref().map_or_else(|| self.dialogues.turn_of(&credit.origin), |found| found.turn.place)
     }
 
     /// Where `show` finds the credited edit or command.
     pub fn reference_to(&self, credit: &Credit) -> Reference {
-        credit.reference(self.store, &self.dialogues)
+        credit
+            .description
+            .as_ref()
+            .map_or_else(|| credit.reference(self.store, &self.dialogues), |found| found.reference.clone())
     }
 
     /// The credited turn with its request, its decisions and its explanation.
     pub fn describe(&self, credit: &Credit) -> Match {
-        credit.to_match(self.store, &self.dialogues)
+        credit.description.as_deref().cloned().unwrap_or_else(|| credit.to_match(self.store, &self.dialogues))
     }
 
     /// The passages that best say why `credits` wrote the code that `topic` is of, best first.

@@ -14,12 +14,15 @@ use super::talk::CodeTopic;
 use super::trace::{CommitCommands, CommitShares, EditsByName};
 use super::work::LoggedWork;
 use crate::basics::error::Result;
-use crate::basics::git::{Commit, GitError, Repo};
+use crate::basics::git::{Commit, Repo};
 use crate::basics::path::PathKey;
 use crate::basics::time::HOUR;
 use crate::model::{CommitsKept, DiffLine};
 use crate::store::Session;
 use crate::store::repository::Checkouts;
+
+/// Starting git costs more than a small commit does, and whole files take memory. So one run reads this many commits.
+const COMMITS_PER_RUN: usize = 16;
 
 /// Best first.
 pub fn of_one_commit(attributor: &mut Attributor, repo: &Repo, commit: Commit) -> Result<Attribution> {
@@ -68,11 +71,18 @@ fn credits_of_each(attributor: &mut Attributor, repo: &Repo, commits: &[&Commit]
     let edits = EditsByName::new(&work.edits);
     let commands = CommitCommands::new(&work.commands, &checkouts);
 
-    let contributions_to = |commit: &&Commit| -> std::result::Result<Vec<Contribution>, GitError> {
-        let files = if has_a_known_patch(commit) { repo.patch_with_whole_files(commit)? } else { Vec::new() };
-        Ok(contribution::to_commit(commit, CommitShares::of(commit, &files, &edits, &checkouts), &commands))
+    let contributions_to = |batch: &[&Commit]| -> Result<Vec<Vec<Contribution>>> {
+        let patches = repo.patches_with_whole_files(&Vec::from_iter(
+            batch.iter().copied().filter(|commit| has_a_known_patch(commit)),
+        ))?;
+        let of_commit = |commit: &&Commit| {
+            let files = patches.iter().find(|patch| patch.hash == commit.hash).map_or(&[][..], |patch| &patch.files);
+            contribution::to_commit(commit, CommitShares::of(commit, files, &edits, &checkouts), &commands)
+        };
+        Ok(batch.iter().map(of_commit).collect())
     };
-    let contributions = commits.par_iter().map(contributions_to).collect::<std::result::Result<Vec<_>, _>>()?;
+    let batches = commits.par_chunks(COMMITS_PER_RUN).map(contributions_to).collect::<Result<Vec<_>>>()?;
+    let contributions: Vec<Vec<Contribution>> = batches.into_iter().flatten().collect();
     attributor.dialogues.load(contributions.iter().flatten().flat_map(Contribution::origins));
 
     let mut credits_of_each = Vec::new();
@@ -83,7 +93,9 @@ fn credits_of_each(attributor: &mut Attributor, repo: &Repo, commits: &[&Commit]
             turns[0].main_commits = vec![commit.hash.clone()];
             credits.append(&mut turns);
         }
+        let greatest_weight = credits.iter().map(|credit| credit.weight).fold(f64::MIN_POSITIVE, f64::max);
         for credit in &mut credits {
+            credit.weight /= greatest_weight;
             credit.commits = vec![commit.hash.clone()];
             credit.message = format!("{}\n{}", commit.subject, commit.prose());
             if let Some(trouble) = trouble {
@@ -121,7 +133,7 @@ pub fn committing_turns(
     for commit in commits {
         let made_it_first = commands.that_made(commit, |_| false).into_iter().filter(|found| found.made_it_first);
         let Some(found) = made_it_first.max_by_key(|found| found.sign) else { continue };
-        let detail = "this turn committed the line, which no logged edit wrote";
+        let detail = "committed the line, which no logged edit wrote";
         let credit = Credit {
             confidence: Confidence::Weak,
             commits: vec![commit.hash.clone()],

@@ -1,23 +1,29 @@
 //! The turns that edited a file, newest first.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rayon::prelude::*;
 
 use super::attributor::Attributor;
 use super::code::squeeze;
 use super::credit::{self, Attribution, Credit};
 use super::evidence::{Evidence, EvidenceKind};
 use super::source::GitTrouble;
+use super::talk::Dialogues;
 use super::trace::FileHistory;
 use crate::basics::error::Result;
 use crate::basics::git::GitError;
 use crate::basics::path::PathKey;
 use crate::basics::text::counted;
 use crate::query::history::{Identification, IdentifiedEdit, LoggedEdit, SourceFile, Tracked};
+use crate::store::SessionKey;
 
 /// So many of a file's latest commits are given, for a file that no log explains.
 const COMMITS_GIVEN: usize = 5;
 
-pub fn of_existing_file(attributor: &mut Attributor, file: &SourceFile) -> Result<Attribution> {
+pub fn of_existing_file(attributor: &Attributor, file: &SourceFile) -> Result<Attribution> {
     let (tracked, history) = match read_history(file) {
         Ok(Some((tracked, history))) => {
             GitTrouble::of_repo(attributor.run, &tracked.repo);
@@ -43,7 +49,7 @@ pub fn of_existing_file(attributor: &mut Attributor, file: &SourceFile) -> Resul
 }
 
 /// For a path that is not on this disk: every edited path that ends so is taken for it.
-pub fn of_path_ending(attributor: &mut Attributor, ending: &PathKey) -> Result<Attribution> {
+pub fn of_path_ending(attributor: &Attributor, ending: &PathKey) -> Result<Attribution> {
     let edits = LoggedEdit::of_namesakes(attributor.store, attributor.run, std::slice::from_ref(ending))?;
     let mut own = Vec::new();
     for edit in &edits {
@@ -62,18 +68,33 @@ fn read_history(file: &SourceFile) -> std::result::Result<Option<(Tracked, FileH
     Ok(Some((tracked, history)))
 }
 
-/// One credit for each turn: its largest edit.
-fn turns(attributor: &mut Attributor, mut edits: Vec<IdentifiedEdit>) -> Vec<Credit> {
-    attributor.dialogues.load(edits.iter().map(|own| &own.edit.origin));
+/// One credit for each turn, newest first.
+fn turns(attributor: &Attributor, edits: Vec<IdentifiedEdit>) -> Vec<Credit> {
+    let mut by_session: BTreeMap<SessionKey, Vec<IdentifiedEdit>> = BTreeMap::new();
+    for own in edits {
+        by_session.entry(own.edit.origin.session()).or_default().push(own);
+    }
+    let mut credits: Vec<Credit> =
+        by_session.into_par_iter().flat_map_iter(|(_, edits)| turns_of_session(attributor, edits)).collect();
+    credits.sort_by_key(|credit| (Reverse(credit.origin.time), credit.origin.session()));
+    credits
+}
+
+/// Each turn is credited with its largest edit. Any number of sessions can have edited a file, so the turns are
+/// described at once and the conversation is not kept.
+fn turns_of_session(attributor: &Attributor, mut edits: Vec<IdentifiedEdit>) -> Vec<Credit> {
+    let mut dialogues = Dialogues::new(attributor.store, attributor.run);
+    dialogues.load(edits.iter().map(|own| &own.edit.origin));
     edits.sort_by_cached_key(|own| (own.edit.is_by_shell, Reverse(own.edit.added_bytes())));
     let mut credits = Vec::new();
-    for turn in credit::by_turn(&attributor.dialogues, edits, |own| &own.edit.origin) {
-        let detail = format!("this turn made {} to the file", counted(turn.len(), "edit"));
+    for turn in credit::by_turn(&dialogues, edits, |own| &own.edit.origin) {
+        let detail = format!("made {} to the file", counted(turn.len(), "edit"));
         let mut credit = Credit::of_edit(turn[0].edit, Evidence::new(EvidenceKind::Edit, detail));
         credit.doubt_unless_sure(turn[0].identification);
         credit.doubt_if_by_shell();
-        credits.push(credit);
+        let description = Some(Arc::new(credit.to_match(attributor.store, &dialogues)));
+        // No reason is looked for near it, as that needs the conversation.
+        credits.push(Credit { description, weight: 0.0, ..credit });
     }
-    credits.sort_by_key(|credit| (Reverse(credit.origin.time), credit.origin.session()));
     credits
 }

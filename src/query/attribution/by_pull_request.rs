@@ -1,16 +1,18 @@
-//! The sessions that a log links to a pull request, each by the turns that wrote most for it.
+//! The work of a pull request: the turns behind the commits that its merge brings in, and the sessions that link to it.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::attributor::Attributor;
+use super::by_commit;
 use super::credit::{self, Attribution, Credit};
 use super::evidence::{Evidence, EvidenceKind};
+use super::talk::Dialogues;
 use crate::basics::error::Result;
-use crate::basics::git::Repo;
+use crate::basics::git::{Commit, Repo};
 use crate::basics::path::PathKey;
 use crate::basics::text::{counted, pattern};
+use crate::basics::time::Time;
 use crate::model::{CommitsKept, Keep, Kind, PullRequest};
 use crate::query::history::{LogOrigin, LoggedEdit, WantedFiles};
 use crate::store::repository::{Checkouts, Kinship};
@@ -28,32 +30,65 @@ struct PullRequestLink {
     is_followed: bool,
 }
 
-/// The latest session first. Outside a repository, every pull request with that number counts, weakly.
+/// Outside a repository, every pull request with that number counts, weakly.
 pub fn attribute(attributor: &mut Attributor, repo: Option<&Repo>, number: u64) -> Result<Attribution> {
-    let Attributor { store, run, .. } = *attributor;
     let checkouts = repo.map(Checkouts::of);
-    let mut links = links_to(store, run, number)?;
+    let mut links = links_to(attributor.store, attributor.run, number)?;
     links.retain(|link| checkouts.as_ref().is_none_or(|checkouts| is_of_this_repository(attributor, link, checkouts)));
     links.sort_by_key(|link| Reverse(link.origin.time));
 
-    let mut attribution = Attribution::default();
+    let commits = repo.map_or(Ok(Vec::new()), |repo| merged_commits(repo, number))?;
+    let mut credits = match repo {
+        Some(repo) if !commits.is_empty() => by_commit::of_many_commits(attributor, repo, commits.clone())?.credits,
+        _ => Vec::new(),
+    };
+    let last_committed = commits.iter().map(|commit| commit.committed).max();
     for link in &links {
-        attribution.credits.extend(turns(attributor, link)?);
-    }
-    match repo {
-        None => {
-            let detail = "this is no repository, so it may be another project's";
-            attribution.credits.iter_mut().for_each(|credit| credit.doubt(EvidenceKind::Checkout, detail));
+        // What a session wrote of the merged commits says more than its link, which does not tell which turns count.
+        let is_its_edit =
+            |credit: &&mut Credit| credit.origin.session() == link.origin.session() && credit.edit.is_some();
+        let mut own: Vec<&mut Credit> = credits.iter_mut().filter(is_its_edit).collect();
+        own.iter_mut().for_each(|credit| credit.evidence.push(link.evidence()));
+        if own.is_empty() {
+            for credit in turns(attributor, link, last_committed)? {
+                let turn = attributor.turn_of(&credit);
+                match credits.iter_mut().find(|known| attributor.turn_of(known) == turn) {
+                    Some(known) => known.evidence.push(link.evidence()),
+                    None => credits.push(credit),
+                }
+            }
         }
-        Some(repo) if links.is_empty() => {
-            // The subjects that GitHub gives to a merge and to a squashed merge.
-            let merges_it = pattern(&format!(r"^Merge pull request #{number} |\(#{number}\)$"));
-            let commits = repo.commits_saying(&format!("#{number}"))?.into_iter();
-            attribution.commits = commits.filter(|commit| merges_it.is_match(&commit.subject)).map(Arc::new).collect();
-        }
-        Some(_) => {}
     }
-    Ok(attribution)
+    if repo.is_none() {
+        let detail = "this is no repository, so it may be another project's";
+        credits.iter_mut().for_each(|credit| credit.doubt(EvidenceKind::Checkout, detail));
+    }
+    Ok(by_commit::with_topic(credits, commits))
+}
+
+/// The commits that the pull request's merge brings in, or the one that it was squashed into. Newest first.
+fn merged_commits(repo: &Repo, number: u64) -> Result<Vec<Commit>> {
+    // These are the subjects that GitHub gives to a merge and to a squashed merge.
+    let merges_it = pattern(&format!(r"^Merge pull request #{number} |\(#{number}\)$"));
+    // Any later commit with that subject is a copy on another branch.
+    let merge =
+        repo.commits_saying(&format!("#{number}"))?.into_iter().rfind(|commit| merges_it.is_match(&commit.subject));
+    Ok(match merge {
+        Some(merge) if merge.is_merge() => repo.commits_in(&format!("{}..{}", merge.parents[0], merge.hash))?,
+        squash => Vec::from_iter(squash),
+    })
+}
+
+impl PullRequestLink {
+    fn evidence(&self) -> Evidence {
+        Evidence::new(EvidenceKind::PullRequest, format!("the session is linked to {}", self.request.url))
+    }
+
+    /// Whether `later` is work on the pull request's branch. Nobody opens one from the default branch.
+    fn is_continued_by(&self, later: &LogOrigin, dialogues: &Dialogues) -> bool {
+        let branch = dialogues.branch_of(&self.origin).filter(|branch| !matches!(*branch, "main" | "master" | "HEAD"));
+        !self.is_followed && branch.is_some() && later.branch.as_deref() == branch
+    }
 }
 
 fn links_to(store: &Store, run: &Run, number: u64) -> Result<Vec<PullRequestLink>> {
@@ -93,8 +128,8 @@ fn is_of_this_repository(attributor: &Attributor, link: &PullRequestLink, checko
     is_ours
 }
 
-/// The turns that wrote most for the pull request, or else the one in which the link was made.
-fn turns(attributor: &mut Attributor, link: &PullRequestLink) -> Result<Vec<Credit>> {
+/// The turns of the link's session that wrote most for the pull request, or else the one in which the link was made.
+fn turns(attributor: &mut Attributor, link: &PullRequestLink, last_committed: Option<Time>) -> Result<Vec<Credit>> {
     let session = &attributor.store[link.origin.session()];
     let mut edits = LoggedEdit::scan(attributor.store, attributor.run, &[session.key], &WantedFiles::All)?;
     attributor.dialogues.load(edits.iter().map(|edit| &edit.origin).chain([&link.origin]).chain(&link.earlier));
@@ -103,12 +138,13 @@ fn turns(attributor: &mut Attributor, link: &PullRequestLink) -> Result<Vec<Cred
     let is_for_it = |edit: &LoggedEdit| {
         let at = position(&edit.origin);
         link.earlier.as_ref().is_none_or(|earlier| position(earlier) <= at)
-            && !(link.is_followed && position(&link.origin) < at)
+            && (at <= position(&link.origin) || link.is_continued_by(&edit.origin, dialogues))
+            && (last_committed.is_none() || edit.origin.time <= last_committed)
     };
     edits.retain(|edit| is_for_it(edit) && !session.agent.is_own_file(&edit.spelled_path));
     edits.sort_by_cached_key(|edit| Reverse(edit.added_bytes()));
 
-    let linked = Evidence::new(EvidenceKind::PullRequest, format!("the session is linked to {}", link.request.url));
+    let linked = link.evidence();
     let mut turns = credit::by_turn(dialogues, &edits, |edit| &edit.origin);
     if turns.is_empty() {
         return Ok(vec![Credit::new(&link.origin, linked)]);
@@ -117,9 +153,7 @@ fn turns(attributor: &mut Attributor, link: &PullRequestLink) -> Result<Vec<Cred
     let mut credits = Vec::new();
     for turn in turns.iter().take(TURNS_PER_SESSION) {
         let mut credit = Credit::of_edit(turn[0], linked.clone());
-        credit
-            .evidence
-            .push(Evidence::new(EvidenceKind::Edit, format!("this turn made {}", counted(turn.len(), "edit"))));
+        credit.evidence.push(Evidence::new(EvidenceKind::Edit, format!("made {}", counted(turn.len(), "edit"))));
         credits.push(credit);
     }
     Ok(credits)

@@ -27,6 +27,8 @@ pub struct Contribution<'w> {
     command: Option<CommitCommand<'w>>,
     /// How many lines the commit changes.
     changed_lines: usize,
+    /// Whether it is one of several sessions that each wrote a part, and together most of the commit.
+    is_squashed_in: bool,
 }
 
 /// The sessions behind `commit`, best first.
@@ -53,12 +55,15 @@ pub fn to_commit<'w>(
         }
     }
 
+    let parts = Vec::from_iter(sessions.values().map(Contribution::lines).filter(|&lines| lines >= FEW_LINES));
+    let is_a_squash = parts.len() > 1 && parts.iter().sum::<usize>() * 2 >= shares.changed_lines;
     let (mut direct, mut others) = (Vec::new(), Vec::new());
     for mut session in sessions.into_values() {
         session.changed_lines = shares.changed_lines;
         session.wrote.sort_by_key(|share| Reverse(share.wrote));
         session.reworked.sort_by_key(|share| Reverse(share.reworked));
-        if session.is_direct() {
+        session.is_squashed_in = is_a_squash && session.lines() >= FEW_LINES;
+        if session.is_direct() || session.is_squashed_in {
             direct.push(session);
         } else {
             if let Some(share) = session.wrote.first() {
@@ -77,7 +82,7 @@ pub fn to_commit<'w>(
         others.retain(|session| !session.reworked.is_empty());
         return Vec::from_iter(others.into_iter().min_by_key(Contribution::age_of_reworked_code));
     }
-    direct.sort_by_key(|session| Reverse((session.wrote_and_made_it(), session.lines())));
+    direct.sort_by_key(|session| Reverse((session.wrote_and_made_it(), session.is_direct(), session.lines())));
     direct
 }
 
@@ -112,6 +117,7 @@ impl Contribution<'_> {
             Some(command) if command.made_it_first && (command.sign == Sign::Hash || !self.wrote.is_empty()) => {
                 return None;
             }
+            _ if self.is_squashed_in && by_tools >= FEW_LINES => return None,
             Some(_) if self.wrote.is_empty() => return Some("no edit of the session wrote any of its lines"),
             None if self.wrote.iter().all(|share| share.age < 0) => {
                 return Some("its edits came after the commit was first made");
@@ -120,7 +126,7 @@ impl Contribution<'_> {
         }
         let is_telling = |share: &EditShare| is_recent(share) && share.is_surely_this_project;
         if self.lines() * 2 < self.changed_lines {
-            Some("most of the commit is by others")
+            Some("the session wrote less than half of the commit")
         } else if by_tools * 2 < self.changed_lines {
             Some("the change was made through the shell, and the log does not show it exactly")
         } else if self.lines() < FEW_LINES && !self.wrote.iter().any(is_telling) {
@@ -157,7 +163,7 @@ impl Contribution<'_> {
         turns.sort_by_key(|turn| Reverse(lines_of(turn)));
         let credit = |turn: &Vec<&EditShare>| {
             let lines = lines_of(turn);
-            let detail = format!("this turn's edits wrote {lines} of {}", counted(self.changed_lines, "changed line"));
+            let detail = format!("wrote {lines} of {}", counted(self.changed_lines, "changed line"));
             let weight = (lines as f64 / self.changed_lines as f64).sqrt();
             Credit { weight, ..Credit::of_edit(turn[0].edit, Evidence::new(EvidenceKind::Lines, detail)) }
         };
@@ -171,7 +177,7 @@ impl Contribution<'_> {
         } else {
             counted(share.age / HOUR + 1, "hour")
         };
-        let detail = format!("no log has the change itself, but it reworks code that this turn wrote {age} before");
+        let detail = format!("no log has the change itself, but it reworks code that the turn wrote {age} before");
         let credit = Credit::of_edit(share.edit, Evidence::new(EvidenceKind::Reworked, detail));
         // What was said then is the reason for the old lines, and not for the commit.
         Some(Credit { confidence: Confidence::Weak, weight: 0.0, ..credit })

@@ -8,7 +8,7 @@ use super::response::Match;
 use super::talk::{CodeTopic, Dialogues, Exchange, Quotation};
 use crate::basics::git::Commit;
 use crate::basics::path;
-use crate::model::{self, DiffLine};
+use crate::model::DiffLine;
 use crate::query::history::{Identification, LogOrigin, LoggedEdit};
 use crate::query::{Reference, SessionName};
 use crate::store::{Place, Store};
@@ -24,14 +24,18 @@ pub struct Attribution {
     pub topic: CodeTopic,
     /// Where no edit wrote some lines, passages that discuss a name in them.
     pub mentions: Vec<Quotation>,
+    /// Where no edit wrote some lines, the turns behind the rest of their commit. They may still have discussed them.
+    pub commit_credits: Vec<Credit>,
+    /// What those turns' log lacks, which may be why it has no edit of the lines.
+    pub gap: Option<Evidence>,
     /// How many edits were left out because they are to a file of the same name in another project.
     pub namesakes: usize,
 }
 
 /// The claim that one turn is behind some code, with the evidence for it.
 ///
-/// A turn can make many edits, so the credit points to the edit or the command that says most. It holds no
-/// words of the conversation. Those are looked up only for the credits that stay in an answer.
+/// A turn can make many edits, so the credit points to the edit or the command that says most. The words of
+/// the conversation are looked up only for the credits that stay in an answer.
 #[derive(Clone)]
 pub struct Credit {
     pub origin: LogOrigin,
@@ -50,6 +54,8 @@ pub struct Credit {
     pub message: String,
     /// How much the reason is to be looked for near it, from 0 to 1.
     pub weight: f64,
+    /// The credit's words, where they were looked up at once so that the conversation could be dropped.
+    pub description: Option<Arc<Match>>,
 }
 
 impl Credit {
@@ -65,6 +71,7 @@ impl Credit {
             subject: String::new(),
             message: String::new(),
             weight: 1.0,
+            description: None,
         }
     }
 
@@ -75,7 +82,7 @@ impl Credit {
     /// Makes the credit weak, and says why.
     pub fn doubt(&mut self, kind: EvidenceKind, detail: impl Into<String>) {
         self.confidence = Confidence::Weak;
-        self.evidence.push(Evidence::new(kind, detail));
+        self.evidence.push(Evidence { is_doubt: true, ..Evidence::new(kind, detail) });
     }
 
     pub fn doubt_if_by_shell(&mut self) {
@@ -122,7 +129,7 @@ impl Credit {
             evidence: self.evidence.clone(),
             commits: self.commits.clone(),
             file: self.edit.as_ref().map(|edit| path::relative_to(&edit.spelled_path, project).to_owned()),
-            diff: self.edit.as_ref().map(|edit| model::unified(&edit.diff)),
+            diff: None,
             main_commits: self.main_commits.clone(),
             assistant: session.agent.names().assistant,
         }

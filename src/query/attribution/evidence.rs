@@ -16,7 +16,11 @@ pub enum Confidence {
 #[derive(Clone, Serialize)]
 pub struct Evidence {
     pub kind: EvidenceKind,
+    /// For the first piece of a match, what its turn did, with the turn as the unspoken subject.
     pub detail: String,
+    /// Whether it is why the match is weak.
+    #[serde(skip)]
+    pub is_doubt: bool,
 }
 
 /// What a piece of evidence is about. `docs/why.md` says what each means.
@@ -38,12 +42,14 @@ pub enum EvidenceKind {
     Shell,
     Git,
     Doubt,
+    MissingSubagent,
+    LogEnds,
 }
 
-maskable!(Evidence { detail } except { kind });
+maskable!(Evidence { detail } except { kind, is_doubt });
 
 impl Evidence {
     pub fn new(kind: EvidenceKind, detail: impl Into<String>) -> Evidence {
-        Evidence { kind, detail: detail.into() }
+        Evidence { kind, detail: detail.into(), is_doubt: false }
     }
 }

@@ -17,9 +17,10 @@ use crate::basics::path::PathKey;
 use crate::query::history::{LoggedEdit, Tracked};
 use crate::store::Place;
 
-/// How much the reason is looked for near a turn that wrote an earlier version, or that left the meaning alone.
+/// How much the reason is looked for near a turn that wrote an earlier version, beside 1 for the present one.
 const WEIGHT_OF_EARLIER: f64 = 0.8;
-const WEIGHT_OF_COSMETIC: f64 = 0.3;
+/// The same for a turn that left the meaning alone, or that wrote only other lines of the commit.
+pub const WEIGHT_OF_NON_AUTHOR: f64 = 0.3;
 
 /// What is known about some lines.
 pub struct LineCredits {
@@ -142,8 +143,8 @@ fn credits_of_line(attributor: &Attributor, line: &str, authors: Vec<LineAuthor>
         let is_superseded = !meaningful.is_empty();
         let mut credit = credit_of(&author, commit, is_superseded);
         credit.subject = line.to_owned();
-        if matches!(author.change, LineChange::Renamed | LineChange::Moved) {
-            cosmetic.push(Credit { weight: WEIGHT_OF_COSMETIC, ..credit });
+        if matches!(author.change, LineChange::Renamed | LineChange::Moved | LineChange::Commented) {
+            cosmetic.push(Credit { weight: WEIGHT_OF_NON_AUTHOR, ..credit });
         } else if is_superseded {
             meaningful.push(Credit { weight: WEIGHT_OF_EARLIER, ..credit });
         } else {
@@ -161,12 +162,13 @@ fn credits_of_line(attributor: &Attributor, line: &str, authors: Vec<LineAuthor>
 
 fn credit_of(author: &LineAuthor, commit: Option<&Commit>, is_superseded: bool) -> Credit {
     let (kind, detail) = match author.change {
-        LineChange::Renamed => (EvidenceKind::Rename, "this turn only renamed something in the line"),
-        LineChange::Moved => (EvidenceKind::Move, "this turn only moved or reformatted the line"),
-        _ if is_superseded => (EvidenceKind::Earlier, "this turn wrote an earlier version of the line"),
-        _ if !author.is_whole => (EvidenceKind::Line, "this turn wrote a part of the line"),
-        LineChange::Wrote => (EvidenceKind::Line, "this turn wrote the line"),
-        LineChange::Changed | LineChange::SwappedNames => (EvidenceKind::Line, "this turn changed the line"),
+        LineChange::Renamed => (EvidenceKind::Rename, "only renamed something in the line"),
+        LineChange::Moved => (EvidenceKind::Move, "only moved or reformatted the line"),
+        LineChange::Commented => (EvidenceKind::Move, "only changed the line's comment"),
+        _ if is_superseded => (EvidenceKind::Earlier, "wrote an earlier version of the line"),
+        _ if !author.is_whole => (EvidenceKind::Line, "wrote a part of the line"),
+        LineChange::Wrote => (EvidenceKind::Line, "wrote the line"),
+        LineChange::Changed | LineChange::SwappedNames => (EvidenceKind::Line, "changed the line"),
     };
     let mut credit = Credit::of_edit(author.edit.edit, Evidence::new(kind, detail));
     credit.commits.extend(commit.map(|commit| commit.hash.clone()));
@@ -183,7 +185,7 @@ fn credit_of(author: &LineAuthor, commit: Option<&Commit>, is_superseded: bool) 
     credit
 }
 
-/// The latest turn to give the line a meaning is not the whole story if an unlogged change gave it another.
+/// The latest turn to give the line a meaning is in doubt if an unlogged change gave it another.
 fn doubt_if_changed_since(credit: &mut Credit, author: &LineAuthor, versions: &[Version], cosmetic: &[Credit]) {
     let changed_meaning = |version: &&Version| {
         let commit = version.commit.as_deref();
@@ -193,13 +195,13 @@ fn doubt_if_changed_since(credit: &mut Credit, author: &LineAuthor, versions: &[
             LineChange::SwappedNames => {
                 !is_explained && !talk::speaks_of_renaming(commit.map_or("", |commit| &commit.subject))
             }
-            LineChange::Wrote | LineChange::Renamed | LineChange::Moved => false,
+            LineChange::Wrote | LineChange::Renamed | LineChange::Moved | LineChange::Commented => false,
         }
     };
     let Some(later) = versions[..author.version].iter().find(changed_meaning) else { return };
-    credit.evidence[0] = Evidence::new(EvidenceKind::Earlier, "this turn wrote an earlier version of the line");
+    credit.evidence[0] = Evidence::new(EvidenceKind::Earlier, "wrote an earlier version of the line");
     let place = later.commit.as_ref().map_or(String::new(), |commit| format!(" in {}", commit.short_hash()));
-    credit.doubt(EvidenceKind::NoEdit, format!("no log records how it was changed since{place}"));
+    credit.doubt(EvidenceKind::NoEdit, format!("no logged edit made its later change{place}"));
 }
 
 /// A change made by hand or through the shell leaves no edit, but the turn that committed it may be known.
@@ -212,7 +214,14 @@ fn add_committing_turns(
     let mut unexplained: Vec<(&Arc<Commit>, &mut Vec<Credit>)> = Vec::new();
     for (versions, credits) in histories.lines.iter().zip(credits) {
         let present = &versions[0];
-        if let Some(commit) = present.commit.as_ref().filter(|_| credits.is_empty() && code::has_words(&present.text)) {
+        let has_a_new_meaning = matches!(present.change, LineChange::Wrote | LineChange::Changed);
+        let is_unexplained = |commit: &Commit| {
+            credits.is_empty()
+                || (has_a_new_meaning && credits.iter().all(|credit| !credit.commits.contains(&commit.hash)))
+        };
+        if let Some(commit) =
+            present.commit.as_ref().filter(|commit| is_unexplained(commit) && code::has_words(&present.text))
+        {
             unexplained.push((commit, credits));
         }
     }
@@ -220,7 +229,11 @@ fn add_committing_turns(
         unexplained.iter().map(|(commit, _)| (commit.hash.as_str(), commit.as_ref())).collect();
     let turns = by_commit::committing_turns(attributor, &tracked.checkouts, &Vec::from_iter(commits.into_values()))?;
     for (commit, credits) in unexplained {
-        credits.extend(turns.get(&commit.hash).cloned());
+        let Some(committing) = turns.get(&commit.hash) else { continue };
+        let turn = attributor.turn_of(committing);
+        if credits.iter().all(|credit| attributor.turn_of(credit) != turn) {
+            credits.push(committing.clone());
+        }
     }
     Ok(())
 }

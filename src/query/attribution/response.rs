@@ -9,7 +9,7 @@ use crate::basics::time::Time;
 use crate::query::{Reference, SessionName, maskable};
 
 /// One turn behind the target.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Match {
     pub session: SessionName,
     pub agent: &'static str,
@@ -38,6 +38,7 @@ pub struct Match {
     pub commits: Vec<String>,
     /// The file of the edit that says most.
     pub file: Option<String>,
+    /// The diff of that edit, where the answer shows it.
     #[serde(skip)]
     pub diff: Option<String>,
     /// Those of its commits for which no turn of its session did more.
@@ -67,6 +68,13 @@ maskable!(Match {
     evidence, file, diff
 } except { agent, time, confidence, commits, main_commits, assistant });
 maskable!(CommitNote { subject, body, whole_message } except { hash, time, sessions });
+
+impl Match {
+    /// Whether the turn made an edit. If not, it only ran a command or was linked to a pull request.
+    pub fn is_edit(&self) -> bool {
+        self.file.is_some()
+    }
+}
 
 impl CommitNote {
     pub fn of(commit: &Commit, sessions: Vec<SessionName>) -> CommitNote {

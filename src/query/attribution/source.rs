@@ -48,9 +48,7 @@ impl Lines {
 
     pub fn of_function(file: SourceFile, name: &str) -> Result<Lines> {
         let lines = Lines::all_of(file)?;
-        let unqualified = name.rsplit([':', '.']).next().unwrap_or(name);
-        let find = |name: &str| code::lines_of_function(&lines.all, name);
-        match find(name).or_else(|| find(unqualified)) {
+        match code::lines_of_function(&lines.all, name) {
             Some(numbers) => Ok(Lines { wanted: numbers.start() - 1..*numbers.end(), ..lines }),
             None => Err(Error::not_found(format!("{} has no function `{name}`", lines.file.path.display()))
                 .hint("name its lines instead, as in PATH:10-20")),

@@ -38,6 +38,19 @@ pub fn is_comment(line: &str) -> bool {
     ["//", "#", "/*", "* ", "*/", "-- ", "<!--", "\"\"\""].iter().any(|marker| line.starts_with(marker))
 }
 
+/// `line` without a comment that follows its code.
+pub fn without_comment(line: &str) -> &str {
+    let starts_a_comment = |&start: &usize| {
+        let (code, rest) = line.split_at(start);
+        let is_in_a_string = || ['"', '`'].iter().any(|&quote| code.matches(quote).count() % 2 == 1);
+        (rest.starts_with("//") || rest.starts_with("# "))
+            && code.ends_with([' ', '\t'])
+            && has_words(code)
+            && !is_in_a_string()
+    };
+    line.match_indices(['/', '#']).map(|(start, _)| start).find(starts_a_comment).map_or(line, |start| &line[..start])
+}
+
 /// The ASCII identifiers and numbers in `text`.
 pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character: char| !character.is_ascii_alphanumeric() && character != '_').filter(|word| !word.is_empty())

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::rows::{self, Rows};
-use super::turns::{self, LONG_QUOTE, SHORT_QUOTE};
+use super::rows::{self, LONG_QUOTE, Rows, SHORT_QUOTE};
+use super::turns;
 use crate::basics::git::{SHORT_HASH, without_trailers};
 use crate::basics::text::{self, counted};
 use crate::query::attribution::{CommitNote, Confidence, Match, shortened};
-use crate::query::why::{Subject, WhyResponse};
+use crate::query::why::WhyResponse;
 use crate::store::SessionKey;
 use crate::view::{Line, Style, Text, pieces};
 
@@ -20,7 +20,7 @@ pub fn one_line(commit: &CommitNote, start: Line, style: Style, rows: Rows) -> L
 }
 
 /// The start of the commit's message, below its subject.
-pub fn message(commit: &CommitNote, rows: Rows) -> Text {
+pub fn message(commit: &CommitNote, columns: usize, rows: Rows) -> Text {
     // Messages are wrapped by hand, so their lines are joined, but for the items of a list.
     let mut prose = String::new();
     for line in without_trailers(&commit.body).lines().map(text::one_line).filter(|line| !line.is_empty()) {
@@ -32,7 +32,7 @@ pub fn message(commit: &CommitNote, rows: Rows) -> Text {
     if prose.is_empty() {
         Text::default()
     } else {
-        Line::plain(shortened(&prose, LONG_QUOTE)).wrapped_at(4, rows.prose_width())
+        Line::plain(shortened(&prose, columns)).wrapped_at(4, rows.prose_width())
     }
 }
 
@@ -42,7 +42,7 @@ pub fn with_messages(title: &str, commits: &[&CommitNote], rows: Rows) -> Text {
     for (position, commit) in commits.iter().take(COMMITS_TOLD).enumerate() {
         body.push(dated(commit, rows));
         if position == 0 {
-            body.append(message(commit, rows));
+            body.append(message(commit, LONG_QUOTE, rows));
         }
     }
     if commits.len() > COMMITS_TOLD {
@@ -51,19 +51,19 @@ pub fn with_messages(title: &str, commits: &[&CommitNote], rows: Rows) -> Text {
     rows.section(title, body)
 }
 
-/// The first few of the commits that no match is behind.
-pub fn unexplained(response: &WhyResponse, title: &str, rows: Rows) -> Text {
-    with_messages(title, &Vec::from_iter(response.commits.iter().filter(|commit| commit.sessions.is_empty())), rows)
+/// The commits that no match is behind.
+pub fn unexplained(response: &WhyResponse) -> Vec<&CommitNote> {
+    response.commits.iter().filter(|commit| commit.sessions.is_empty()).collect()
 }
 
 /// All the commits of a range that no match is behind, and a count of the whole.
 pub fn listed(response: &WhyResponse, rows: Rows) -> Text {
     let mut body = Text::default();
-    for commit in response.commits.iter().filter(|commit| commit.sessions.is_empty()) {
+    for commit in unexplained(response) {
         body.push(dated(commit, rows));
     }
-    if response.subject == Subject::PullRequest {
-        return rows.section("Commits that name it", body);
+    if response.commits.is_empty() {
+        return Text::default();
     }
     let explained = response.commits.len() - body.lines().len();
     let count = if response.commits.len() < response.total_commits {
@@ -78,7 +78,8 @@ pub fn listed(response: &WhyResponse, rows: Rows) -> Text {
     Text::paragraphs([rows.section("Commits that no log explains", body), pieces::footnote(&count, rows.screen)])
 }
 
-fn dated(commit: &CommitNote, rows: Rows) -> Line {
+/// A commit on one line, with its time.
+pub fn dated(commit: &CommitNote, rows: Rows) -> Line {
     let start =
         Line::plain("  ").with(Style::DIM, rows.screen.clock.minute(Some(commit.time))).with(Style::PLAIN, "  ");
     one_line(commit, start, Style::PLAIN, rows)

@@ -1,11 +1,17 @@
 //! The rows that answers of `why` are made of: who speaks, and then their words.
 
+use crate::basics::text::counted;
 use crate::basics::{markdown, text};
+use crate::query::Reference;
 use crate::query::attribution::{Quotation, SaidBy, shortened};
-use crate::view::{Line, Screen, Style, Text};
+use crate::query::why::WhyResponse;
+use crate::view::{Line, Screen, Style, Text, pieces};
 
 /// The columns before the words of a row.
 pub const LABEL_WIDTH: usize = 12;
+/// In columns: the room for the words that matter most in a turn, and for the others. `show` has the rest.
+pub const LONG_QUOTE: usize = 480;
+pub const SHORT_QUOTE: usize = 200;
 /// One line is cut to this many columns even in a pipe.
 const LONGEST_LINE: usize = 200;
 /// Lines of prose are no wider than this, however wide the screen.
@@ -54,8 +60,8 @@ impl Rows<'_> {
         self.row(label, Line::plain(tidied(words, columns)))
     }
 
-    /// A whole passage, and under it when and where it was said.
-    pub fn quote(self, quote: &Quotation) -> Text {
+    /// `words` of a quotation, and under them when and where they were said. A tight row ends in the bare reference.
+    pub fn quote(self, quote: &Quotation, words: &str, is_tight: bool) -> Text {
         let label = match quote.role {
             SaidBy::Human => person("You"),
             SaidBy::Assistant => assistant(quote.assistant),
@@ -63,10 +69,26 @@ impl Rows<'_> {
             SaidBy::Subagent => assistant("Subagent"),
             SaidBy::Reviewer => label("Reviewer", Style::ACCENT),
         };
-        let mut text = self.row(label, Line::plain(&quote.text));
+        if is_tight {
+            return self.row(label, Line::plain(words).with_field(Style::ID, quote.reference.as_str()));
+        }
+        let mut text = self.row(label, Line::plain(words));
         let when = Line::new(Style::DIM, self.screen.clock.minute(quote.time));
         text.push(neutral("").followed_by(when).with_field(Style::ID, quote.reference.as_str()));
         text
+    }
+
+    /// What the limit left out, and how to read on from `first`. `has_more` says that `--full` would tell more.
+    pub fn footer(self, response: &WhyResponse, first: Option<&Reference>, has_more: bool) -> Text {
+        let mut sentences = Vec::new();
+        if response.matches.len() < response.total {
+            sentences.push(format!("The first {} of {}.", response.matches.len(), counted(response.total, "turn")));
+        }
+        if has_more {
+            sentences.push("--full tells more.".to_owned());
+        }
+        sentences.extend(first.map(|reference| format!("To read more: cclog show {reference}")));
+        if sentences.is_empty() { Text::default() } else { pieces::footnote(&sentences.join(" "), self.screen) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::rewrapping::RunTogether;
 use crate::basics::git::Hunk;
 use crate::model::{self, DiffLine};
-use crate::query::history::lines::{has_words, squeeze};
+use crate::query::history::lines::{has_words, squeeze, without_comment};
 
 /// What an edit did to a file's lines. A line that it only indented or reordered is neither written nor erased.
 #[derive(Default)]
@@ -36,11 +36,17 @@ impl EditLines {
                 DiffLine::Added(text) => {
                     let squeezed = squeeze(text);
                     lines.added_text.push(&squeezed);
+                    if let Some(code) = code_before_comment(text) {
+                        *gains.entry(code).or_default() += 1;
+                    }
                     *gains.entry(squeezed).or_default() += 1;
                 }
                 DiffLine::Removed(text) => {
                     let squeezed = squeeze(text);
                     lines.removed_text.push(&squeezed);
+                    if let Some(code) = code_before_comment(text) {
+                        *gains.entry(code).or_default() -= 1;
+                    }
                     *gains.entry(squeezed).or_default() -= 1;
                 }
                 DiffLine::Kept(text) => {
@@ -71,6 +77,12 @@ impl EditLines {
             self.pieces.push(piece);
         }
     }
+}
+
+/// The squeezed code of a line that ends in a comment. Whoever wrote the line wrote that too, if the comment is dropped later.
+fn code_before_comment(line: &str) -> Option<String> {
+    let code = without_comment(line);
+    (code.len() < line.len()).then(|| squeeze(code))
 }
 
 /// A diff as git would print it without context. The hunks have no line numbers.

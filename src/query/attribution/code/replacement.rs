@@ -1,6 +1,7 @@
 //! Which old line a new line replaces, and whether that changed its meaning.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,7 +9,7 @@ use regex::Regex;
 use crate::basics::git::Hunk;
 use crate::basics::text::pattern;
 use crate::basics::words;
-use crate::query::history::lines::{has_words, is_distinctive, squeeze};
+use crate::query::history::lines::{has_words, is_distinctive, squeeze, without_comment};
 
 /// How many lines from its own place in a hunk a line's earlier version is looked for.
 const REACH: usize = 20;
@@ -32,6 +33,8 @@ pub enum LineChange {
     Renamed,
     /// It was only moved, indented or wrapped.
     Moved,
+    /// Only the comment at its end differs.
+    Commented,
 }
 
 /// The earlier version of a line.
@@ -86,6 +89,12 @@ fn pair_lines(hunk: &Hunk, removed_in: &HashMap<String, usize>) -> Vec<Option<Pa
         if has_moved(&new, position, removed_in) {
             return moved(line);
         }
+        let has_its_code = |earlier: &&ComparedLine| earlier.code == line.code && earlier.squeezed != line.squeezed;
+        let near = &old[within_reach(position, new.len(), old.len())];
+        if let Some(earlier) = near.iter().find(has_its_code).filter(|_| !removed_in.contains_key(&line.squeezed)) {
+            let replacement = EarlierLine { earlier: earlier.squeezed.clone(), change: LineChange::Commented };
+            return Some(PairedLine { replacement, swaps: vec![] });
+        }
         let closest = most_alike(line, position, new.len(), &old)?;
         let earlier = &old[closest];
         if is_rewrapped || earlier.squeezed == line.squeezed {
@@ -123,10 +132,14 @@ fn has_moved(new: &[ComparedLine], position: usize, removed_in: &HashMap<String,
 
 /// The one of `others` that is most like `line`, which is at `position` of `count` lines on its own side.
 fn most_alike(line: &ComparedLine, position: usize, count: usize, others: &[ComparedLine]) -> Option<usize> {
-    let opposite = position * others.len() / count;
-    let within_reach = opposite.saturating_sub(REACH)..others.len().min(opposite + REACH + 1);
-    let scored = within_reach.map(|other| (other, line.likeness(&others[other])));
+    let scored = within_reach(position, count, others.len()).map(|other| (other, line.likeness(&others[other])));
     scored.max_by(|(_, a), (_, b)| a.total_cmp(b)).map(|(other, _)| other)
+}
+
+/// Which of `others` lines on the opposite side of a hunk are near the one at `position` of `count`.
+fn within_reach(position: usize, count: usize, others: usize) -> Range<usize> {
+    let opposite = position * others / count;
+    opposite.saturating_sub(REACH)..others.min(opposite + REACH + 1)
 }
 
 fn run_together(lines: &[ComparedLine]) -> String {
@@ -178,6 +191,8 @@ fn recognise_renames(pairs: &mut [Vec<Option<PairedLine>>]) {
 struct ComparedLine<'h> {
     text: &'h str,
     squeezed: String,
+    /// The same without a comment at its end.
+    code: String,
     /// Each two bytes in a row, sorted.
     byte_pairs: Vec<[u8; 2]>,
 }
@@ -188,7 +203,7 @@ impl ComparedLine<'_> {
         let mut byte_pairs: Vec<[u8; 2]> = squeezed.as_bytes().windows(2).map(|pair| [pair[0], pair[1]]).collect();
         byte_pairs.sort_unstable();
         byte_pairs.dedup();
-        ComparedLine { text, squeezed, byte_pairs }
+        ComparedLine { text, squeezed, code: squeeze(without_comment(text)), byte_pairs }
     }
 
     /// Dice's coefficient: 0 for nothing in common, 1 for the same line.
@@ -222,6 +237,12 @@ mod tests {
         assert_eq!(changes("tax = net_price(a)", "tax = netPrice(a)"), [LineChange::Renamed]);
         let renamed = changes("a = get_chunk(1)\nsend(get_chunk)", "a = get_part(1)\nsend(get_part)");
         assert_eq!(renamed, [LineChange::Renamed, LineChange::Renamed]);
+    }
+
+    #[test]
+    fn a_comment_at_the_end_leaves_the_meaning_alone() {
+        assert_eq!(changes("tries = 3", "tries = 3  # The bank locks a card after four."), [LineChange::Commented]);
+        assert_eq!(changes("say(\"a // b\")", "say(\"a // c\")"), [LineChange::Changed]);
     }
 
     #[test]

@@ -4,11 +4,12 @@ use std::sync::OnceLock;
 
 use super::options;
 use super::passages::{self, ProsePassage, Voice};
-use super::quotation::SaidBy;
+use super::quotation::{Quotation, SaidBy};
 use super::reviews;
 use crate::basics::time::Time;
 use crate::model::{Entry, InputKind, Kind, Outcome, Position, SpeechKind, Stance, Thread, Turn, leans_back};
-use crate::store::{Place, ThreadKey};
+use crate::query::{Reference, SessionName};
+use crate::store::{Place, Store, ThreadKey};
 
 /// The exchange around an edit goes back over this many utterances at most, however long ago its request was.
 pub(super) const LONGEST_EXCHANGE: usize = 200;
@@ -16,7 +17,7 @@ pub(super) const LONGEST_EXCHANGE: usize = 200;
 /// What was said in one thread, as a list of utterances in the order of the log. A fork's list starts with
 /// the utterances of its parent that it branched off from.
 ///
-/// A number that names an utterance is its index here. A moment is how many utterances had been made by then.
+/// A number that names an utterance is its index here. A point in the dialogue is given by how many had been said so far.
 pub struct Dialogue {
     pub key: DialogueKey,
     pub utterances: Vec<Utterance>,
@@ -146,27 +147,27 @@ impl Dialogue {
         index
     }
 
-    /// The moment of something at `position`.
-    pub fn moment_of(&self, position: Position) -> usize {
+    /// How many utterances had been said by `position`.
+    pub fn count_until(&self, position: Position) -> usize {
         self.utterances.partition_point(|utterance| utterance.position <= Some(position))
     }
 
-    pub fn context_at(&self, moment: usize) -> TurnContext {
-        match moment.checked_sub(1) {
+    pub fn context_at(&self, said_so_far: usize) -> TurnContext {
+        match said_so_far.checked_sub(1) {
             Some(last) => TurnContext { previous: Some(last), ..self.utterances[last].context },
             None => TurnContext::default(),
         }
     }
 
-    /// The utterances that the assistant had before it at `moment`, the latest first.
-    pub fn before(&self, moment: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(moment.checked_sub(1), |&index| self.utterances[index].context.previous)
+    /// The utterances that the assistant had before it when so many had been said, the latest first.
+    pub fn before(&self, said_so_far: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(said_so_far.checked_sub(1), |&index| self.utterances[index].context.previous)
     }
 
-    /// The utterances from `moment` until the assistant stops and the person starts another turn.
-    pub fn rest_of_turn(&self, moment: usize) -> impl Iterator<Item = usize> {
+    /// The utterances after the first `said_so_far`, until the assistant stops and the person starts another turn.
+    pub fn rest_of_turn(&self, said_so_far: usize) -> impl Iterator<Item = usize> {
         let goes_on = |&index: &usize| self.utterances[index].stance.is_none() || self.utterances[index].is_mid_turn();
-        (moment..self.utterances.len()).take_while(goes_on)
+        (said_so_far..self.utterances.len()).take_while(goes_on)
     }
 
     /// The index of the request before the one at `request`, if that one is hard to understand alone.
@@ -235,7 +236,7 @@ impl Utterance {
                 let run = call.shell_run().filter(|run| reviews::prints_reviews(run.command));
                 match (report, run) {
                     (Some(report), _) => (SaidBy::Subagent, report),
-                    (None, Some(run)) => (SaidBy::Reviewer, reviews::review_comments(&run.output)),
+                    (None, Some(run)) => (SaidBy::Reviewer, reviews::review_comments(run.command, &run.output)),
                     (None, None) => return Vec::new(),
                 }
             }
@@ -258,6 +259,20 @@ impl Utterance {
         {
             reply.text = choice.proposal;
             self.chosen_options = choice.titles;
+        }
+    }
+
+    /// `text`, which is a part of this utterance, as a response gives it.
+    pub fn quote(&self, store: &Store, text: String, is_reason: bool) -> Quotation {
+        let session = &store[self.place.file.session];
+        Quotation {
+            session: SessionName::of(session),
+            reference: Reference::to(store, self.place),
+            time: self.time,
+            role: self.speaker,
+            text,
+            is_reason,
+            assistant: session.agent.names().assistant,
         }
     }
 

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::dialogue::{Dialogue, DialogueKey, InheritedTurns, Utterance};
 use super::reviews;
+use crate::basics::time::Time;
 use crate::model::{EditsWanted, Entry, Heading, Keep, Position, SpeechKind, Thread, ToolCall};
 use crate::query::history::LogOrigin;
 use crate::store::{Place, Run, Store, ThreadKey};
@@ -20,12 +21,12 @@ pub struct Dialogues<'s> {
     known: HashMap<ThreadKey, LoadedThread>,
 }
 
-/// A moment in a dialogue.
+/// The point in a dialogue at which an edit was made or a command was run.
 #[derive(Clone, Copy)]
 pub struct Moment<'d> {
     pub dialogue: &'d Dialogue,
     /// How many utterances had been made.
-    pub utterances_made: usize,
+    pub said_so_far: usize,
     /// Where the edit is, or the call that started the subagent that made it.
     pub position: Position,
 }
@@ -116,11 +117,18 @@ impl<'s> Dialogues<'s> {
         self.known[&self.main_thread_of(origin)].heading.title.as_deref()
     }
 
+    /// The git branch of `origin`. A line that has none of its own takes that of the last entry before it.
+    pub fn branch_of<'a>(&'a self, origin: &'a LogOrigin) -> Option<&'a str> {
+        let mut earlier =
+            self.known[&origin.thread].thread.entries.iter().rev().filter(|entry| entry.position <= origin.position);
+        origin.branch.as_deref().or_else(|| earlier.find_map(|entry| entry.branch.as_deref()))
+    }
+
     /// Where the turn of `origin` starts. A subagent's work belongs to the turn that gave it its task.
     pub fn turn_of(&self, origin: &LogOrigin) -> Place {
-        let Moment { dialogue, utterances_made, .. } = self.in_main_thread(origin);
+        let Moment { dialogue, said_so_far, .. } = self.in_main_thread(origin);
         let start = || dialogue.key.thread.place(Position { file: 0, line: 1 });
-        dialogue.context_at(utterances_made).turn.map_or_else(start, |turn| dialogue.utterances[turn].place)
+        dialogue.context_at(said_so_far).turn.map_or_else(start, |turn| dialogue.utterances[turn].place)
     }
 
     /// The moment of `origin` in its session's main thread.
@@ -151,6 +159,20 @@ impl<'s> Dialogues<'s> {
         main.entries.iter().find(starts_it).map_or_else(|| main.position_at(origin.time), |call| call.position)
     }
 
+    /// The last call before `time`, in the session of `origin`, that started a subagent whose log is missing, and whose
+    /// task or report names `file`.
+    pub fn unlogged_subagent(&self, origin: &LogOrigin, file: &str, time: Time) -> Option<Place> {
+        let key = self.main_thread_of(origin);
+        let is_the_call = |entry: &&Entry| {
+            let Some((call, task)) = entry.call().and_then(|call| Some((call, call.task.as_ref()?))) else {
+                return false;
+            };
+            let report = call.result.as_ref().and_then(|result| result.output.as_deref()).unwrap_or_default();
+            call.subagent.is_none() && entry.time <= Some(time) && (task.contains(file) || report.contains(file))
+        };
+        self.known[&key].thread.entries.iter().rfind(is_the_call).map(|entry| key.place(entry.position))
+    }
+
     /// The moment of `origin` in the thread of the subagent that it is by, if it is by one.
     pub fn in_subagents_thread(&self, origin: &LogOrigin) -> Option<Moment<'_>> {
         let own = &self.known[&origin.thread];
@@ -165,13 +187,13 @@ impl<'s> Dialogues<'s> {
     /// The end of the session that drew up the plan in force at `moment`, if that was another session.
     pub fn in_planning_thread(&self, moment: Moment) -> Option<Moment<'_>> {
         let dialogue = moment.dialogue;
-        let plan = &dialogue.utterances[dialogue.context_at(moment.utterances_made).plan?];
+        let plan = &dialogue.utterances[dialogue.context_at(moment.said_so_far).plan?];
         let key = self.planning_thread(dialogue.key.thread).filter(|_| plan.kind == Some(SpeechKind::HandedPlan))?;
         let planning = self.known.get(&key)?;
         Some(Moment::at(&planning.dialogue, planning.thread.position_at(plan.time)))
     }
 
-    /// Every moment from which the reason for `origin` may be heard.
+    /// Every moment from which the reason for `origin` may have been given.
     pub fn moments_of(&self, origin: &LogOrigin) -> Vec<Moment<'_>> {
         let main = self.in_main_thread(origin);
         [Some(main), self.in_subagents_thread(origin), self.in_planning_thread(main)].into_iter().flatten().collect()
@@ -180,11 +202,11 @@ impl<'s> Dialogues<'s> {
 
 impl<'d> Moment<'d> {
     fn at(dialogue: &'d Dialogue, position: Position) -> Moment<'d> {
-        Moment { dialogue, utterances_made: dialogue.moment_of(position), position }
+        Moment { dialogue, said_so_far: dialogue.count_until(position), position }
     }
 
     /// The last thing that the person asked for in more than a yes or a no.
     pub fn request(self) -> Option<&'d Utterance> {
-        Some(&self.dialogue.utterances[self.dialogue.context_at(self.utterances_made).request?])
+        Some(&self.dialogue.utterances[self.dialogue.context_at(self.said_so_far).request?])
     }
 }

@@ -26,7 +26,7 @@ pub struct Exchange {
 }
 
 /// Something that the person decided between the request and the edit.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct UserDecision {
     pub kind: DecisionKind,
     pub detail: String,
@@ -51,14 +51,13 @@ impl Exchange {
     pub fn of(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> Exchange {
         let moment = dialogues.in_main_thread(origin);
         let dialogue = moment.dialogue;
-        let context = dialogue.context_at(moment.utterances_made);
+        let context = dialogue.context_at(moment.said_so_far);
         let mut exchange =
             Exchange { explanation: explanation::choose(dialogues, origin, topic), ..Exchange::default() };
 
-        let since_the_request =
-            dialogue.before(moment.utterances_made).take_while(|&position| Some(position) >= context.request);
+        let since_the_request = dialogue.before(moment.said_so_far).take_while(|&index| Some(index) >= context.request);
         let decisions =
-            since_the_request.take(LONGEST_EXCHANGE).filter_map(|position| decision(&dialogue.utterances[position]));
+            since_the_request.take(LONGEST_EXCHANGE).filter_map(|index| decision(&dialogue.utterances[index]));
         exchange.decisions = decisions.collect();
         exchange.decisions.reverse();
 
@@ -74,7 +73,7 @@ impl Exchange {
             exchange.approval = Some(utterance.text.clone());
         }
         let earlier = context.request.and_then(|request| dialogue.earlier_request(request));
-        exchange.earlier_request = earlier.map(|position| words_of(&dialogue.utterances[position]));
+        exchange.earlier_request = earlier.map(|index| words_of(&dialogue.utterances[index]));
         exchange
     }
 }

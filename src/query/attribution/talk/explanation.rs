@@ -3,24 +3,14 @@
 //! No explanation is better than one about something else. So a passage must share words with the edit,
 //! or else stand where it can hardly be about anything but the edit.
 
-use super::dialogue::{Dialogue, LONGEST_EXCHANGE, Reception};
+use super::dialogue::LONGEST_EXCHANGE;
 use super::dialogues::{Dialogues, Moment};
 use super::passages::ProsePassage;
 use super::quotation::SaidBy;
-use super::ranking::{self, PassageCandidate};
+use super::ranking::{self, Closeness, PassageCandidate};
 use super::terms::terms;
 use super::topic::CodeTopic;
 use crate::query::history::LogOrigin;
-
-/// What besides its words ties a passage to the edit.
-#[derive(Clone, Copy, PartialEq)]
-enum Closeness {
-    None,
-    /// It is the last thing said before the edit, or the first after it.
-    Adjacent,
-    /// It is the proposal that the person approved, just before the work.
-    Proposal,
-}
 
 pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> Option<String> {
     let moment = dialogues.in_main_thread(origin);
@@ -28,23 +18,24 @@ pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> O
     if let Some(in_subagent) = dialogues.in_subagents_thread(origin) {
         candidates.extend(candidates_in(in_subagent));
     }
-    let ranked: Vec<PassageCandidate<Closeness>> =
+    let ranked: Vec<PassageCandidate> =
         ranking::rank(candidates, topic).into_iter().map(|found| found.candidate).collect();
     let request = moment.request().map_or("", |request| &request.text);
 
-    let gives_a_reason = |found: &PassageCandidate<Closeness>| found.passage.reason_words > 0;
-    let is_on_topic = |found: &PassageCandidate<Closeness>| topic.is_subject_of(found.passage);
-    let is_an_aside = |found: &PassageCandidate<Closeness>| answers_an_aside(found.passage, request);
+    let gives_a_reason = |found: &PassageCandidate| found.passage.reason_words > 0;
+    let is_on_topic = |found: &PassageCandidate| topic.is_subject_of(found.passage);
+    let is_an_aside = |found: &PassageCandidate| answers_an_aside(found.passage, request);
+    let is_next_to_it = |found: &PassageCandidate| {
+        matches!(found.closeness, Closeness::JustBefore | Closeness::JustAfter | Closeness::Proposal)
+    };
     let chosen = ranked
         .iter()
         .find(|found| {
             gives_a_reason(found)
-                && (is_on_topic(found) || (found.source == Closeness::Proposal && !is_an_aside(found)))
+                && (is_on_topic(found) || (found.closeness == Closeness::Proposal && !is_an_aside(found)))
         })
         .or_else(|| ranked.iter().find(|found| is_on_topic(found)))
-        .or_else(|| {
-            ranked.iter().find(|found| found.source != Closeness::None && gives_a_reason(found) && !is_an_aside(found))
-        });
+        .or_else(|| ranked.iter().find(|found| is_next_to_it(found) && gives_a_reason(found) && !is_an_aside(found)));
     if chosen.is_none() {
         log::debug!("no explanation for {origin}: none of {} passages is about the change", ranked.len());
     }
@@ -52,27 +43,27 @@ pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> O
 }
 
 /// The assistant's passages from the request to the end of the turn, and those of the plan in force.
-fn candidates_in(moment: Moment<'_>) -> Vec<PassageCandidate<'_, Closeness>> {
+fn candidates_in(moment: Moment<'_>) -> Vec<PassageCandidate<'_>> {
     let dialogue = moment.dialogue;
-    let context = dialogue.context_at(moment.utterances_made);
+    let context = dialogue.context_at(moment.said_so_far);
     // A terse request answers the reply before it.
     let start = match context.request {
         Some(request) if dialogue.earlier_request(request).is_some() => dialogue.utterances[request].context.previous,
         request => request,
     };
-    let before = dialogue.before(moment.utterances_made).take_while(|&position| Some(position) >= start);
-    let mut positions: Vec<usize> = before.take(LONGEST_EXCHANGE).collect();
-    positions.extend(context.plan.filter(|plan| !positions.contains(plan)));
-    positions.extend(dialogue.rest_of_turn(moment.utterances_made).take(LONGEST_EXCHANGE));
+    let before = dialogue.before(moment.said_so_far).take_while(|&index| Some(index) >= start);
+    let mut indexes: Vec<usize> = before.take(LONGEST_EXCHANGE).collect();
+    indexes.extend(context.plan.filter(|plan| !indexes.contains(plan)));
+    indexes.extend(dialogue.rest_of_turn(moment.said_so_far).take(LONGEST_EXCHANGE));
 
     let mut candidates = Vec::new();
-    for position in positions {
-        let utterance = &dialogue.utterances[position];
+    for index in indexes {
+        let utterance = &dialogue.utterances[index];
         if matches!(utterance.speaker, SaidBy::Assistant | SaidBy::Plan) {
-            let source = tie(dialogue, position, moment);
-            let nearness = ranking::nearness(position, moment.utterances_made);
+            let closeness = Closeness::of(index, moment);
+            let nearness = ranking::nearness(index, moment);
             candidates.extend(utterance.passages().iter().map(|passage| PassageCandidate {
-                source,
+                closeness,
                 utterance,
                 passage,
                 nearness,
@@ -80,23 +71,6 @@ fn candidates_in(moment: Moment<'_>) -> Vec<PassageCandidate<'_, Closeness>> {
         }
     }
     candidates
-}
-
-fn tie(dialogue: &Dialogue, position: usize, moment: Moment) -> Closeness {
-    let utterance = &dialogue.utterances[position];
-    let context = dialogue.context_at(moment.utterances_made);
-    let was_answered_last =
-        context.turn.is_some_and(|turn| dialogue.utterances[turn].context.previous == Some(position));
-    // A plan that was accepted after the go-ahead replaces the proposal.
-    if utterance.reception == Reception::Approved && was_answered_last && context.plan < Some(position) {
-        return Closeness::Proposal;
-    }
-    let is_next_to_it = position + 1 == moment.utterances_made || position == moment.utterances_made;
-    let is_apart = utterance.position.is_some_and(|said_at| dialogue.has_other_work_between(said_at, moment.position));
-    if utterance.speaker == SaidBy::Assistant && is_next_to_it && !is_apart {
-        return Closeness::Adjacent;
-    }
-    Closeness::None
 }
 
 /// Whether the request asked a question besides asking for the work, and the passage takes up that question.

@@ -6,8 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::dialogue::Utterance;
 use super::quotation::Quotation;
-use super::ranking::{self, PassageCandidate};
-use super::reasons;
+use super::ranking::{self, Closeness, PassageCandidate};
 use super::topic::CodeTopic;
 use crate::agent::{ToolTraffic, Want};
 use crate::basics::error::Result;
@@ -42,7 +41,7 @@ pub fn mentions(store: &Store, run: &Run, search: &MentionSearch) -> Result<Vec<
     let admitted =
         store.admitted(run, search.selection, utterances.iter().map(|utterance| utterance.place.file.session));
 
-    let mut candidates: Vec<PassageCandidate<()>> = Vec::new();
+    let mut candidates: Vec<PassageCandidate> = Vec::new();
     let mut sessions_by_name: HashMap<&str, BTreeSet<SessionKey>> = HashMap::new();
     for utterance in &utterances {
         let session = utterance.place.file.session;
@@ -51,7 +50,7 @@ pub fn mentions(store: &Store, run: &Run, search: &MentionSearch) -> Result<Vec<
         }
         if admitted.contains(&session) && search.selection.range.contains(utterance.time) {
             candidates.extend(utterance.passages().iter().map(|passage| PassageCandidate {
-                source: (),
+                closeness: Closeness::Elsewhere,
                 utterance,
                 passage,
                 nearness: 1.0,
@@ -61,15 +60,15 @@ pub fn mentions(store: &Store, run: &Run, search: &MentionSearch) -> Result<Vec<
     let is_rare = |name: &str| sessions_by_name.get(name).is_some_and(|sessions| sessions.len() <= MOST_SESSIONS);
     candidates.retain(|candidate| names_in(&candidate.passage.text, search.names).any(is_rare));
 
-    let mut chosen: Vec<PassageCandidate<()>> = Vec::new();
+    let mut chosen: Vec<PassageCandidate> = Vec::new();
     for ranked in ranking::rank(candidates, search.topic) {
         if chosen.len() < MOST_MENTIONS
-            && !chosen.iter().any(|earlier| reasons::repeats(ranked.candidate.passage, earlier.passage))
+            && !chosen.iter().any(|earlier| ranked.candidate.passage.repeats(earlier.passage))
         {
             chosen.push(ranked.candidate);
         }
     }
-    Ok(chosen.iter().map(|candidate| candidate.quote(store)).collect())
+    Ok(chosen.iter().map(|candidate| candidate.utterance.quote(store, candidate.passage.text.clone(), false)).collect())
 }
 
 fn utterances_with_a_name(

@@ -1,4 +1,11 @@
 //! From an edit to the words around it: the request, the decisions on the way, and the passages that say why.
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `dialogue`, `dialogues`, `options`, `reviews` | What was said in a thread, and where each edit falls in that |
+//! | `passages`, `wording`, `terms`, `topic` | Cutting it into passages, and what each is about |
+//! | `ranking` | Scoring passages. All the weights are here |
+//! | `reasons`, `exchange`, `explanation`, `mentions` | The parts of an answer |
 
 mod dialogue;
 mod dialogues;
@@ -21,6 +28,6 @@ pub use exchange::{DecisionKind, Exchange, UserDecision, request_behind};
 pub use mentions::{MentionSearch, mentions};
 pub use passages::shortened;
 pub use quotation::{Quotation, SaidBy};
-pub use reasons::{WeightedOrigin, reasons};
+pub use reasons::{OPENING_QUOTATIONS, WeightedOrigin, reasons};
 pub use renaming::speaks_of_renaming;
 pub use topic::CodeTopic;

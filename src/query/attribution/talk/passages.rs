@@ -14,8 +14,8 @@ use crate::basics::words::sentences;
 const NARROW: usize = 200;
 /// It ends before the sentence that would make it wider than this.
 const WIDE: usize = 480;
-/// It stands for a block of code between two sentences.
-const CODE_MARK: &str = " […]";
+/// It stands for a block of code, or for other words that are left out between two sentences.
+pub const OMISSION: &str = " […]";
 
 /// A few sentences that belong together, with what is needed to rank them.
 pub struct ProsePassage {
@@ -24,7 +24,15 @@ pub struct ProsePassage {
     pub terms: BTreeSet<String>,
     /// How often it uses the wording of a reason or a problem.
     pub reason_words: usize,
-    pub purpose: SectionKind,
+    pub section: SectionKind,
+}
+
+impl ProsePassage {
+    /// Whether `earlier` has most of its terms.
+    pub fn repeats(&self, earlier: &ProsePassage) -> bool {
+        const MOST: f64 = 0.6;
+        self.terms.intersection(&earlier.terms).count() as f64 >= MOST * self.terms.len() as f64
+    }
 }
 
 /// Whose words are being cut. "Let's use a queue" is narration from the assistant, and a decision from the person.
@@ -38,7 +46,7 @@ pub fn passages(markdown: &str, voice: Voice) -> Vec<ProsePassage> {
     let passage = |text: String| ProsePassage {
         terms: terms(&text),
         reason_words: wording::reason_words(&text),
-        purpose: wording::purpose_of(&text),
+        section: wording::section_of(&text),
         text,
     };
     prose(markdown, voice).into_iter().map(passage).collect()
@@ -83,7 +91,7 @@ pub fn shortened(text: &str, columns: usize) -> String {
     if kept.width() < columns / 4 {
         return text::whole_words(text, columns).into_owned();
     }
-    format!("{} …", kept.trim_end())
+    format!("{} …", kept.trim_end().trim_end_matches(OMISSION))
 }
 
 /// The line as it is quoted, or `None` if it is code, pasted output, or a table's row of names and figures.
@@ -150,7 +158,7 @@ impl Packer {
 
     fn skip_code(&mut self) {
         if self.awaits_more() {
-            self.current += CODE_MARK;
+            self.current += OMISSION;
         }
     }
 
@@ -160,7 +168,7 @@ impl Packer {
     }
 
     fn end_paragraph(&mut self) {
-        if self.current.width() >= NARROW && !self.awaits_more() && !self.current.ends_with(CODE_MARK) {
+        if self.current.width() >= NARROW && !self.awaits_more() && !self.current.ends_with(OMISSION) {
             self.end_passage();
         }
     }
@@ -170,7 +178,7 @@ impl Packer {
         let passage = std::mem::take(&mut self.current);
         let mut lines: Vec<&str> = passage.lines().map(str::trim_end).collect();
         let only_introduces =
-            |line: &&str| line.trim_end_matches(CODE_MARK).ends_with([':', '：']) && line.width() < NARROW / 4;
+            |line: &&str| line.trim_end_matches(OMISSION).ends_with([':', '：']) && line.width() < NARROW / 4;
         while lines.last().is_some_and(only_introduces) {
             lines.pop();
         }

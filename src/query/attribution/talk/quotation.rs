@@ -14,6 +14,8 @@ pub struct Quotation {
     pub time: Option<Time>,
     pub role: SaidBy,
     pub text: String,
+    /// Whether it reads as a reason for the code. If not, it is only the closest thing to one.
+    pub is_reason: bool,
     /// What the session's assistant is called.
     #[serde(skip)]
     pub assistant: &'static str,
@@ -33,4 +35,4 @@ pub enum SaidBy {
     Reviewer,
 }
 
-maskable!(Quotation { session, reference, text } except { time, role, assistant });
+maskable!(Quotation { session, reference, text } except { time, role, is_reason, assistant });

@@ -1,11 +1,14 @@
 //! The words by which a passage can be seen to be about some code.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::passages::ProsePassage;
 use super::terms::{NAME_MARK, terms};
 
-/// What passages are compared with: the terms of the code in question, and at a lower weight those of its setting.
+/// The words that a passage about some code is likely to use.
+///
+/// They come from the code itself, and from its setting: the lines around it and its commits' messages. A word of the
+/// setting counts for less.
 #[derive(Default)]
 pub struct CodeTopic {
     code_terms: HashSet<String>,
@@ -50,11 +53,14 @@ impl CodeTopic {
         self.is_in_code(term) || self.setting_terms.contains(term)
     }
 
-    /// Whether `passage` has a name from the code, or several of its words.
-    pub(super) fn is_quoted_by(&self, passage: &ProsePassage) -> bool {
-        const SEVERAL: usize = 3;
-        let shared: Vec<&String> = passage.terms.iter().filter(|term| self.is_in_code(term)).collect();
-        shared.len() >= SEVERAL || shared.iter().any(|term| term.starts_with(NAME_MARK))
+    /// How many words of the code are among `terms`. A whole name counts double, and a pair of kanji half.
+    pub(super) fn words_shared(&self, terms: &BTreeSet<String>) -> f64 {
+        terms.iter().filter(|term| self.is_in_code(term)).map(|term| size_of_term(term)).sum()
+    }
+
+    /// The same count for the code itself.
+    pub(super) fn words_in_code(&self) -> f64 {
+        self.code_terms.iter().map(|term| size_of_term(term)).sum()
     }
 
     /// Whether `passage` has a word of the code, or several of its setting.
@@ -75,5 +81,13 @@ impl CodeTopic {
             || shared.len().pow(2) * TERMS_PER_SHARED_WORD >= self.code_terms.len().max(1);
         let names_the_file = self.file_name.as_ref().is_some_and(|name| passage.text.to_lowercase().contains(name));
         shares_a_name || shares_enough || names_the_file
+    }
+}
+
+fn size_of_term(term: &str) -> f64 {
+    match term {
+        _ if term.starts_with(NAME_MARK) => 2.0,
+        _ if term.is_ascii() => 1.0,
+        _ => 0.5,
     }
 }

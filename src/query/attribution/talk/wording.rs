@@ -6,14 +6,31 @@ use regex::Regex;
 
 use crate::basics::text::pattern;
 
-/// Words that give a reason, weigh a choice or name a problem.
-static REASON: LazyLock<Regex> = LazyLock::new(|| {
+/// Words that are common where someone gives a reason, weighs a choice or names a problem. They only raise a score.
+static REASONING: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"(?x) (?i-u: \b (?: because | since | so | instead | rather\ than | otherwise | reason | avoids? | avoiding | prevents? | ensures?
               | safer | simpler | due\ to | in\ order\ to | which\ means | this\ means | that\ way | this\ way | no\ longer | would | trade-?off
               | the\ fix | why | caus(?:e[ds]?|ing) | problem | issue | bug | wrong | incorrect(?:ly)? | fails? | breaks? | risk | silently
               | should(?:n't)? | must | never | can't | cannot | doesn't | won't | but ) \b )
         | ため | ので | から[、。で] | 原因 | 理由 | 問題 | 代わり | ではなく | 防[ぐぎ止] | 避け | ように | しまう | べき | 必要 | リスク | ないと | つまり | 目的",
+    )
+});
+/// Words that state a cause or a purpose.
+static CAUSE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x) (?i-u: \b (?: because | since | so\ (?:that|we|i|it|the|they|you|this) | otherwise | the\ reason | due\ to | in\ order\ to
+              | to\ (?:avoid|prevent|ensure|keep) | avoids | prevents | ensures | safer | (?:which|this|that)\ (?:means|keeps) | th(?:at|is)\ way
+              | trade-?off | that's\ why | caus(?:e[ds]?|ing) | the\ (?:problem|issue|bug|risk)\ (?:is|was) ) \b | ,\ so\b )
+        | ため | ので | から[、で] | だから | 原因 | 理由は | 防[ぐぎ] | 避け | しま[ういっ] | ないと",
+    )
+});
+/// Words that say what is wrong.
+static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?x) (?i-u: \b (?: problem | bug | wrong | incorrect(?:ly)? | inconsisten(?:t|cy) | fail(?:s|ed|ing) | breaks? | broken | silently
+              | brittle | fragile | lacks? | missing | lost | leaks? | shouldn't | can't | cannot | doesn't | don't\ want | won't ) \b )
+        | 問題 | べき | リスク | 失敗 | できない | バグ",
     )
 });
 /// Sentences that only announce the next step, or offer one.
@@ -40,10 +57,18 @@ pub enum SectionKind {
 
 /// How often `text` uses the wording of a reason or a problem.
 pub fn reason_words(text: &str) -> usize {
-    REASON.find_iter(text).count()
+    REASONING.find_iter(text).count()
 }
 
-pub fn purpose_of(passage: &str) -> SectionKind {
+pub fn states_a_cause(sentence: &str) -> bool {
+    CAUSE.is_match(sentence)
+}
+
+pub fn states_a_complaint(sentence: &str) -> bool {
+    COMPLAINT.is_match(sentence)
+}
+
+pub fn section_of(passage: &str) -> SectionKind {
     static MOTIVE: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?i-u:context|problem|background|why|motivation|cause|rationale|bug|issue)|背景|目的|原因|理由|問題|課題",
@@ -68,12 +93,8 @@ pub fn purpose_of(passage: &str) -> SectionKind {
 
 /// "I'll use a queue" only says what comes next, unless it goes on to say why.
 pub fn is_narration(sentence: &str) -> bool {
-    static GIVES_A_CAUSE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(
-            r"(?i-u:\b(?:because|since|so|instead|rather than|otherwise|avoid|prevent|ensure|which)\b)|ため|ので|ように",
-        )
-    });
-    NARRATION.is_match(sentence.trim()) && !GIVES_A_CAUSE.is_match(sentence)
+    static GOES_ON: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i-u:\b(?:so|instead|rather than|which)\b)|ように"));
+    NARRATION.is_match(sentence.trim()) && !states_a_cause(sentence) && !GOES_ON.is_match(sentence)
 }
 
 #[cfg(test)]
@@ -82,9 +103,9 @@ mod tests {
 
     #[test]
     fn a_heading_tells_a_motive_from_an_account_of_the_work() {
-        assert_eq!(purpose_of("The problem:\nThe bank is slow."), SectionKind::Motive);
-        assert_eq!(purpose_of("変更内容:\n再試行を追加"), SectionKind::Account);
-        assert_eq!(purpose_of("Step 2: Fix the bug:\nAdd a retry."), SectionKind::Account);
-        assert_eq!(purpose_of("The problem is the bank."), SectionKind::Unknown);
+        assert_eq!(section_of("The problem:\nThe bank is slow."), SectionKind::Motive);
+        assert_eq!(section_of("変更内容:\n再試行を追加"), SectionKind::Account);
+        assert_eq!(section_of("Step 2: Fix the bug:\nAdd a retry."), SectionKind::Account);
+        assert_eq!(section_of("The problem is the bank."), SectionKind::Unknown);
     }
 }

@@ -40,7 +40,7 @@ pub struct LineAuthor<'f> {
     pub change: LineChange,
     /// False if the edit wrote only a part of the line.
     pub is_whole: bool,
-    /// Whether what it wrote could not be another line.
+    /// Whether what it wrote could not be another line: it shows the neighbours, wrote the whole file, or made git's very change.
     pub is_placed: bool,
     /// Whether it also shows several of the lines around it, which is proof of the file too.
     pub is_surrounded: bool,
@@ -130,12 +130,14 @@ impl<'f> AuthorFinder<'f> {
             let age = commit.as_ref().zip(time).map_or(0, |(commit, time)| commit.authored.since(time));
             let replacement = self.replacement_in(edit, wanted.text);
             let seen = &self.edits[edit].lines.seen;
+            let wrote_the_file = self.edits[edit].edit.is_whole_file;
+            let made_gits_change = replacement.is_some_and(|old| Some(old.earlier.as_str()) == committed_before);
             authors.push(LineAuthor {
                 edit: &self.edits[edit],
                 version,
                 change: replacement.map_or(LineChange::Wrote, |replacement| replacement.change),
                 is_whole: fit.is_whole,
-                is_placed: fit.placement >= NEIGHBOURS,
+                is_placed: fit.placement >= NEIGHBOURS || (fit.is_whole && (wrote_the_file || made_gits_change)),
                 is_surrounded: neighbours.iter().filter(|line| seen.contains(**line)).count() >= NEIGHBOURS,
                 stale_days: Some(age / DAY).filter(|_| age > STALE),
             });

@@ -1,7 +1,7 @@
 //! Sharing the changed lines of a commit out among the edits that wrote them.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::OnceLock;
 
 use super::authors::Recency;
@@ -14,28 +14,58 @@ use crate::query::attribution::code::{self, EditIndex, EditLines, FEW_LINES};
 use crate::query::history::LoggedEdit;
 use crate::store::repository::{Checkouts, Kinship};
 
+/// A commit is compared with so many of a file's latest edits, and with as many for each line that older ones wrote.
+const LATEST_EDITS: usize = 40;
+
 /// The logged edits by each ending of their paths, so that a file finds its own among many.
 pub struct EditsByName<'w> {
+    /// Oldest first.
     edits: &'w [LoggedEdit],
     lines: Vec<OnceLock<EditLines>>,
-    by_ending: HashMap<String, Vec<usize>>,
+    by_ending: HashMap<String, SameEnding>,
+}
+
+/// The edits whose paths have one ending.
+#[derive(Default)]
+struct SameEnding {
+    /// Their indexes among all the edits.
+    edits: Vec<usize>,
+    by_line: OnceLock<EditIndex>,
 }
 
 impl<'w> EditsByName<'w> {
     pub fn new(edits: &'w [LoggedEdit]) -> EditsByName<'w> {
-        let mut by_ending: HashMap<String, Vec<usize>> = HashMap::new();
+        let mut by_ending: HashMap<String, SameEnding> = HashMap::new();
         for (position, edit) in edits.iter().enumerate() {
             let path = edit.path.as_str().to_lowercase();
             let starts = path.match_indices('/').map(|(slash, _)| slash + 1);
             for start in starts.chain([0]) {
-                by_ending.entry(path[start..].to_owned()).or_default().push(position);
+                by_ending.entry(path[start..].to_owned()).or_default().edits.push(position);
             }
         }
         EditsByName { edits, lines: edits.iter().map(|_| OnceLock::new()).collect(), by_ending }
     }
 
-    fn ending_in(&self, path: &PathKey) -> &[usize] {
-        self.by_ending.get(&path.as_str().to_lowercase()).map_or(&[], Vec::as_slice)
+    /// The edits of `path` that can have a share in `commit`, oldest first. Their number does not grow with the
+    /// file's history, so a range takes linear time.
+    fn bearing_on(&self, path: &PathKey, commit: &Commit, changed: &ChangedLines) -> Vec<usize> {
+        let Some(same) = self.by_ending.get(&path.as_str().to_lowercase()) else { return Vec::new() };
+        if same.edits.len() <= LATEST_EDITS {
+            return same.edits.clone();
+        }
+        let by_line = same
+            .by_line
+            .get_or_init(|| EditIndex::new(&Vec::from_iter(same.edits.iter().map(|&edit| self.lines_of(edit))), &[]));
+        let mut chosen = BTreeSet::new();
+        for time in [commit.authored, commit.committed] {
+            let end = same.edits.partition_point(|&edit| self.edits[edit].origin.time <= Some(time.plus(CLOCK_SLACK)));
+            chosen.extend(end.saturating_sub(LATEST_EDITS)..end);
+            let writers = changed.added.iter().map(|line| by_line.writers(line));
+            for edits in writers.chain(changed.removed.iter().map(|line| by_line.erasers(line))) {
+                chosen.extend(edits[..edits.partition_point(|&edit| edit < end)].iter().rev().take(LATEST_EDITS));
+            }
+        }
+        chosen.into_iter().map(|index| same.edits[index]).collect()
     }
 
     fn lines_of(&self, position: usize) -> &EditLines {
@@ -122,7 +152,7 @@ fn claimants<'e, 'w>(
 ) -> Vec<Claimant<'e, 'w>> {
     let mut claimants = Vec::new();
     for path in file.paths().into_iter().map(PathKey::new) {
-        for &position in edits.ending_in(&path) {
+        for position in edits.bearing_on(&path, commit, changed) {
             let edit = &edits.edits[position];
             let Some(time) = edit.origin.time.filter(|&time| time <= commit.committed.plus(CLOCK_SLACK)) else {
                 log::debug!("dropped {edit} for {}: it was made after the commit", commit.short_hash());

@@ -16,7 +16,7 @@ fn a_commit_made_by_hand_is_matched_by_its_lines_and_only_by_earlier_edits() {
     shop.commit(&format!("{BASE}{RETRY}"), "2026-07-04T08:00:00Z");
     let matches = &shop.why(&["HEAD"]).expect(0).json()["matches"];
     assert_eq!((column(matches, "request"), &matches[0]["confidence"]), (json!(["request 1"]), &json!("strong")));
-    assert_eq!(matches[0]["evidence"][0]["detail"], "this turn's edits wrote 1 of 1 changed line");
+    assert_eq!(matches[0]["evidence"][0]["detail"], "wrote 1 of 1 changed line");
     shop.why(&["HEAD~1"]).expect(1);
 }
 
@@ -53,7 +53,7 @@ fn rebasing_a_commit_does_not_explain_its_lines() {
 }
 
 #[test]
-fn a_change_by_hand_to_a_sessions_fresh_line_is_only_a_weak_lead() {
+fn a_change_by_hand_to_a_sessions_fresh_line_is_only_a_weak_match() {
     let shop = Shop::new();
     shop.session(1, &shop.repo, RETRY);
     shop.commit(&format!("{BASE}{RETRY}"), "2026-07-04T08:00:00Z");

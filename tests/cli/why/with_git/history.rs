@@ -148,3 +148,95 @@ fn the_request_comes_before_a_passage_that_shares_only_a_word_with_the_line() {
     shop.change(shop.log(1).user("look at the page").reply(aside).user(request), BASE, &format!("{BASE}{RETRY}"));
     assert_eq!(shop.why(&["src/pay.py:2"]).json()["reasons"][0]["text"], request);
 }
+
+fn page(shop: &Shop, args: &[&str]) -> String {
+    run(shop.command(&["why", "--width", "100"]).args(args)).out
+}
+
+#[test]
+fn only_a_reason_stands_under_why() {
+    let shop = Shop::new();
+    let log = shop.log(1).user("call retry_with_backoff for each order").reply("That is retry_with_backoff in pay.py.");
+    shop.change(log, BASE, &format!("{BASE}{RETRY}"));
+    let text = page(&shop, &["src/pay.py:2"]);
+    assert!(text.contains("No reason found") && text.contains("for each order") && !text.contains("Why"), "{text}");
+    assert_eq!(shop.why(&["src/pay.py:2"]).json()["reasons"][0]["is_reason"], false);
+    assert!(page(&shop_with_a_retry(), &["src/pay.py:2"]).contains("\nWhy\n"));
+}
+
+#[test]
+fn the_words_just_before_an_edit_come_first() {
+    let shop = Shop::new();
+    let mut log = shop.log(1).user("the till gives up");
+    let files =
+        [("a.py", "Answers take long, so I wait."), ("b.py", "It needs jitter, because tills return together.")];
+    for (name, words) in files {
+        let path = shop.repo.join(name);
+        write(&path, "N = 4\n");
+        log = log.reply(words).tool("Write", json!({"file_path": path, "content": "N = 4\n"}), "ok");
+    }
+    log.save(&shop.sandbox.root);
+    for (name, words) in files {
+        let answer = shop.why(&[&format!("{name}:1")]).json();
+        assert_eq!(pick(&answer["reasons"][0], &["text", "is_reason"]), json!([words, true]));
+        assert_eq!(answer["matches"][0]["confidence"], "strong", "a short line in a new file is in no doubt");
+    }
+}
+
+#[test]
+fn an_answer_fits_one_screen_and_full_tells_the_rest() {
+    let shop = Shop::new();
+    let mut line = String::new();
+    for (day, fruit) in (1..).zip(["kiwi", "plum", "quince", "melon", "grape"]) {
+        let list =
+            (0..12).map(|n| format!("- {fruit}{n} fails, because retry_with_backoff is slow\n")).collect::<String>();
+        let new = RETRY.replace('3', &day.to_string());
+        shop.change(
+            shop.log(day).user(format!("sell {fruit}")).reply(&list),
+            &format!("{BASE}{line}"),
+            &format!("{BASE}{new}"),
+        );
+        line = new;
+    }
+    let brief = page(&shop, &["src/pay.py:2"]);
+    assert!(brief.lines().count() <= 24 && brief.contains("--full") && !brief.contains("sell kiwi"), "{brief}");
+    assert!(page(&shop, &["src/pay.py:2", "--full"]).contains("sell kiwi"));
+}
+
+#[test]
+fn a_comment_at_the_end_of_a_line_does_not_hide_its_author() {
+    let commented = RETRY.replace('\n', "  # The linter wants a comment on this line, and a long one.\n");
+    for (edited, committed) in [(RETRY, &commented[..]), (&commented[..], RETRY)] {
+        let shop = Shop::new();
+        shop.change(shop.log(1).user("payments fail"), BASE, &format!("{BASE}{edited}"));
+        shop.commit(&format!("{BASE}{committed}"), "2026-07-02T08:00:00Z");
+        assert_eq!(shop.verdicts("src/pay.py:2"), json!([["line", "strong"]]));
+    }
+}
+
+#[test]
+fn with_no_edit_the_session_behind_the_commit_is_quoted_and_its_gap_named() {
+    let reason = "We need enforce_daily_limit, because fraud doubled.";
+    let delegated = |log: Log| log.tool("Agent", json!({"prompt": "add a limit to pay.py"}), "Done.");
+    for (ending, gap) in [(&delegated as &dyn Fn(Log) -> Log, "missing_subagent"), (&|log| log, "log_ends")] {
+        let shop = Shop::new();
+        let log = shop.log(1).user("make payments safe").reply(reason).edit(
+            arg(&shop.file()),
+            BASE,
+            &format!("{BASE}{RETRY}"),
+        );
+        ending(log).save(&shop.sandbox.root);
+        shop.commit(&format!("{BASE}{RETRY}{LIMIT}"), "2026-07-01T08:00:00Z");
+        let answer = shop.why(&["src/pay.py:3"]).expect(1).json();
+        assert_eq!([&answer["gap"]["kind"], &answer["reasons"][0]["text"]], [gap, reason]);
+    }
+}
+
+#[test]
+fn a_name_that_the_project_uses_often_is_no_mention() {
+    let shop = Shop::new();
+    write(&shop.repo.join("src/other.py"), LIMIT.repeat(20));
+    shop.commit(&format!("{BASE}{LIMIT}"), "2026-07-01T08:00:00Z");
+    shop.log(2).user("Keep enforce_daily_limit, because fraud doubled.").save(&shop.sandbox.root);
+    assert_eq!(shop.why(&["src/pay.py:2"]).json()["mentions"], json!([]));
+}

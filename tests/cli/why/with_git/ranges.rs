@@ -21,10 +21,7 @@ fn of_a_range_or_a_function_the_turn_that_wrote_most_comes_first() {
     for target in ["src/pay.py:2-4", "src/pay.py#L2-L4", "src/pay.py：２－９９", "src/pay.py:charge"] {
         assert_eq!(shop.requests(target), json!(["limits and receipts", "payments fail"]), "{target}");
     }
-    assert_eq!(
-        shop.why(&["src/pay.py:2-4"]).json()["matches"][0]["evidence"][0]["detail"],
-        "this turn wrote 2 of 3 lines"
-    );
+    assert_eq!(shop.why(&["src/pay.py:2-4"]).json()["matches"][0]["evidence"][0]["detail"], "wrote 2 of 3 lines");
     shop.why(&["src/pay.py:refund"]).expect(1);
     shop.why(&["src/pay.py:4-2"]).expect(2).says("ends before it starts");
 }
@@ -69,6 +66,47 @@ fn a_pull_request_with_no_link_leads_to_the_commit_that_names_it() {
         write(&shop.file(), line);
         shop.commit_all(message, NOW);
     }
-    let answer = shop.why(&["--pr", "12"]).expect(1).says("try `cclog why ").json();
+    let answer = shop.why(&["--pr", "12"]).expect(1).json();
     assert_eq!(column(&answer["commits"], "subject"), json!(["Retry (#12)"]));
+}
+
+#[test]
+fn a_pull_request_is_the_work_that_its_merge_brings_in() {
+    let shop = busy_shop();
+    let tip = shop.git(&["rev-parse", "HEAD~1"], NOW);
+    shop.git(&["checkout", "-qb", "release", "HEAD~2"], NOW);
+    shop.git(&["merge", "-q", "--no-ff", "-m", "Merge pull request #7 from demo/limits", &tip], "2026-07-30T08:00:00Z");
+    assert_eq!(
+        column(&shop.why(&["--pr", "7"]).expect(0).json()["matches"], "request"),
+        json!(["limits and receipts"])
+    );
+}
+
+#[test]
+fn work_after_the_link_counts_only_on_the_same_branch() {
+    let shop = Shop::new();
+    let file = shop.file();
+    let mut log = shop.log(1).user("payments fail").edit(arg(&file), BASE, RETRY);
+    log = log.state(json!({"type": "pr-link", "prNumber": 12, "prUrl": "https://example.com/demo/shop/pull/12"}));
+    log = log.user("heed the review").edit(arg(&file), BASE, LIMIT);
+    let on_the_branch = log.records.len();
+    log = log.user("now the receipts").edit(arg(&file), BASE, RECEIPT);
+    for (index, record) in log.records.iter_mut().enumerate().filter(|(_, record)| record["type"] != "pr-link") {
+        record["gitBranch"] = json!(if index < on_the_branch { "retry" } else { "receipts" });
+    }
+    log.save(&shop.sandbox.root);
+    assert_eq!(column(&shop.why(&["--pr", "12"]).json()["matches"], "branch"), json!(["retry", "retry"]));
+}
+
+#[test]
+fn a_squash_names_every_session() {
+    let shop = Shop::new();
+    let mut content = BASE.to_owned();
+    for (day, fruit) in (1..).zip(["kiwi", "plum", "quince"]) {
+        let lines: String = (0..3).map(|n| format!("    weigh_the_{fruit}_crates(order, {n})\n")).collect();
+        shop.log(day).user(fruit).edit(arg(&shop.file()), BASE, &format!("{BASE}{lines}")).save(&shop.sandbox.root);
+        content += &lines;
+    }
+    shop.commit(&content, "2026-07-09T08:00:00Z");
+    assert_eq!(shop.verdicts("HEAD"), json!([["lines", "strong"], ["lines", "strong"], ["lines", "strong"]]));
 }
