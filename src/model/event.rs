@@ -9,7 +9,6 @@ use super::drift::Drift;
 use super::identity::{CallId, EventId, Identity};
 use super::part::Part;
 use super::position::Position;
-use super::queue::QueueStep;
 use super::sighting::Sighting;
 use crate::basics::time::Time;
 use crate::jsonl::Json;
@@ -149,6 +148,28 @@ pub enum Label<'e> {
     /// The session's repository has a remote with this URL.
     Remote(Cow<'e, str>),
     PullRequest(PullRequest),
+}
+
+/// What an event does to the queue.
+pub enum QueueStep {
+    Add(QueuedInput),
+    /// An item was handed to the assistant mid-turn. The text is that item's, or empty if the log does not say.
+    Deliver(String),
+    /// An item became an ordinary prompt, which has an event of its own.
+    BecomePrompt(String),
+    /// The person took everything back.
+    Clear,
+}
+
+/// Something that waited in the queue.
+#[derive(Clone)]
+pub struct QueuedInput {
+    pub line: u64,
+    pub time: Option<Time>,
+    pub identity: Identity,
+    pub text: String,
+    /// The client queues its own notices too.
+    pub is_by_person: bool,
 }
 
 /// How a log says which turns the person took back.

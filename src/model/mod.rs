@@ -21,12 +21,12 @@ mod tool;
 pub use charge::{Bill, Charge, RunningTotal, Tier, Tokens};
 pub use drift::{Concern, Drift};
 pub use edit::{DiffLine, Edit, EditBasis, EditsWanted, Operation, Placement, Replacement, unified};
-pub use event::{Author, Event, Label, PullRequest, Rewind, UNTYPED};
+pub use event::{Author, Event, Label, PullRequest, QueueStep, QueuedInput, Rewind, UNTYPED};
 pub use facts::{Fork, Heading, SessionFacts, Workplace};
 pub use identity::{CallId, EventId, FastMap, FastSet, Identity};
 pub use part::{InputKind, LateText, Part, PeerMessage, Plan, Role, Task};
 pub use position::Position;
-pub use queue::{InputQueue, QueueStep, QueuedInput};
+pub use queue::InputQueue;
 pub use shell::{
     Check, CheckKind, MadeCommit, SIGNS_OF_WRITING, ShellRun, SideEffect, SideEffectKind, edits_in, has_a_check,
     shows_a_formatting_hook, unescaped,

@@ -5,32 +5,8 @@
 
 use std::collections::VecDeque;
 
-use super::event::Event;
-use super::identity::Identity;
+use super::event::{Event, QueueStep, QueuedInput};
 use super::part::Part;
-use crate::basics::time::Time;
-
-/// What an event does to the queue.
-pub enum QueueStep {
-    Add(QueuedInput),
-    /// An item was handed to the assistant mid-turn. The text is that item's, or empty if the log does not say.
-    Deliver(String),
-    /// An item became an ordinary prompt, which has an event of its own.
-    BecomePrompt(String),
-    /// The person took everything back.
-    Clear,
-}
-
-/// Something that waited in the queue.
-#[derive(Clone)]
-pub struct QueuedInput {
-    pub line: u64,
-    pub time: Option<Time>,
-    pub identity: Identity,
-    pub text: String,
-    /// The client queues its own notices too.
-    pub is_by_person: bool,
-}
 
 /// A replay of one file's queue. Give it every event of the file, in order.
 #[derive(Clone, Default)]

@@ -1,18 +1,13 @@
-//! One of Claude Code's records, presented as an event of the model.
+//! One of Claude Code's records, parsed. The other files of this folder each read one thing from it.
 
 use std::borrow::Cow;
 use std::hash::Hash;
 
-use super::author::{self, MessageText};
-use super::kinds::{self, EventKind};
+use super::kinds::EventKind;
 use super::record::Record;
-use super::{drift, parts, queue, reply, sighting};
 use crate::basics::time::Time;
-use crate::jsonl::{self, Json, Members, mend_surrogates};
-use crate::model::{
-    Author, Bill, CallId, Drift, Event, EventId, Identity, Label, Part, PullRequest, QueueStep, RunningTotal, Sighting,
-    UNTYPED,
-};
+use crate::jsonl::{self, Json, Members};
+use crate::model::{Event, EventId, Identity, Label, PullRequest};
 
 /// A parsed record, with the few things that every reader asks of it already worked out.
 pub struct ClaudeEvent<'a> {
@@ -22,7 +17,7 @@ pub struct ClaudeEvent<'a> {
     pub record: Record<'a>,
     /// A title that the client keeps outside the transcript. Only a file's first event has it.
     pub title_from_elsewhere: Option<String>,
-    source: &'a str,
+    pub source: &'a str,
 }
 
 /// Lends `visit` the event in `source`. It is false unless `source` is exactly one JSON object.
@@ -70,12 +65,12 @@ impl ClaudeEvent<'_> {
     }
 
     /// Such a fork marks all its lines, copied or not. The same line without the mark is the original.
-    fn is_in_a_background_fork(&self) -> bool {
+    pub fn is_in_a_background_fork(&self) -> bool {
         self.record.session_kind.is("bg")
     }
 
     /// What every copy of the event has too: its words, or else the id of its call.
-    fn likeness(&self) -> Option<Cow<'_, str>> {
+    pub fn likeness(&self) -> Option<Cow<'_, str>> {
         let record = &self.record;
         let call =
             || record.message.content.blocks().iter().find_map(|block| block.id.words().or(block.tool_use_id.words()));
@@ -89,7 +84,7 @@ impl ClaudeEvent<'_> {
         original.is_some() && original == self.record.session_id.words()
     }
 
-    fn label(&self) -> Option<Label<'_>> {
+    pub fn label(&self) -> Option<Label<'_>> {
         let record = &self.record;
         Some(match self.kind {
             EventKind::CustomTitle => Label::CustomTitle(record.custom_title.text()?),
@@ -114,138 +109,4 @@ fn pull_request(link: &Members) -> Option<PullRequest> {
         url: link.get("prUrl").words()?.into_owned(),
         repository: link.get("prRepository").words().map(String::from),
     })
-}
-
-impl Event for ClaudeEvent<'_> {
-    fn line(&self) -> u64 {
-        self.line
-    }
-
-    fn time(&self) -> Option<Time> {
-        self.time
-    }
-
-    fn source(&self) -> &str {
-        self.source
-    }
-
-    fn type_name(&self) -> Cow<'_, str> {
-        self.record.kind.text().unwrap_or(Cow::Borrowed(UNTYPED))
-    }
-
-    fn is_message(&self) -> bool {
-        matches!(self.kind, EventKind::User | EventKind::Assistant)
-    }
-
-    fn is_by_subagent(&self) -> bool {
-        self.record.is_sidechain.is_true()
-    }
-
-    fn cwd(&self) -> Option<Cow<'_, str>> {
-        self.record.cwd.words()
-    }
-
-    fn branch(&self) -> Option<Cow<'_, str>> {
-        self.record.branch.words()
-    }
-
-    fn client_version(&self) -> Option<Cow<'_, str>> {
-        self.record.version.words()
-    }
-
-    fn identity(&self) -> Identity {
-        let own = Identity::of(self.record.uuid.words().unwrap_or(Cow::Borrowed(self.source)));
-        let own = self.likeness().map_or(own, |likeness| own.with_likeness(likeness));
-        match self.record.forked_from.get("messageUuid").words() {
-            Some(original) => own.copied_from(Identity::of(original)),
-            None if self.is_in_a_background_fork() => own.copied_from(own),
-            None => own,
-        }
-    }
-
-    fn labels(&self) -> Vec<Label<'_>> {
-        let title = self.title_from_elsewhere.as_deref().map(|title| Label::CustomTitle(title.into()));
-        title.into_iter().chain(self.label()).collect()
-    }
-
-    fn author(&self) -> Option<Author> {
-        if self.kind != EventKind::User {
-            return None;
-        }
-        Some(
-            author::classify(self, &MessageText::of(&self.record.message.content).text, self.is_by_subagent()).author(),
-        )
-    }
-
-    fn parts(&self) -> Vec<Part<'_>> {
-        parts::of(self)
-    }
-
-    fn reply(&self) -> Option<Identity> {
-        if self.is_reply() { Some(reply::identity(self)) } else { None }
-    }
-
-    fn bill(&self) -> Option<(Identity, Bill<Cow<'_, str>>)> {
-        match self.kind {
-            EventKind::Assistant => Some((self.reply()?, reply::bill(&self.record.message))),
-            EventKind::User => reply::web_searches(self),
-            _ => None,
-        }
-    }
-
-    fn running_total(&self) -> Option<RunningTotal> {
-        if self.kind == EventKind::CostState { reply::running_total(self) } else { None }
-    }
-
-    fn check(&self, found: &mut dyn FnMut(Drift)) {
-        drift::check(self, found);
-    }
-
-    fn unknown_blocks(&self) -> Vec<Cow<'_, str>> {
-        if !self.is_message() {
-            return Vec::new();
-        }
-        let blocks = self.record.message.content.blocks().iter();
-        let names = blocks.map(|block| block.kind.text().unwrap_or(Cow::Borrowed(UNTYPED)));
-        names.filter(|name| !kinds::is_known_block(name)).collect()
-    }
-
-    fn id(&self) -> Option<EventId> {
-        self.record.uuid.words().map(|id| EventId::new(&id))
-    }
-
-    fn parent(&self) -> Option<EventId> {
-        self.record.parent_uuid.words().map(|id| EventId::new(&id))
-    }
-
-    fn forked_from(&self) -> Option<Cow<'_, str>> {
-        // A copy made by `--fork-session` keeps its ids. Only its replies say in which session they were asked for.
-        let record = &self.record;
-        let asked_in =
-            || record.request_session.words().filter(|id| !record.session_id.is(id) && !self.is_by_subagent());
-        record.forked_from.get("sessionId").words().or_else(asked_in)
-    }
-
-    fn queue_step(&self) -> Option<QueueStep> {
-        if self.kind == EventKind::QueueOperation { queue::step(self) } else { None }
-    }
-
-    fn sightings(&self) -> Vec<(Option<Time>, Sighting)> {
-        sighting::of_event(self.source, &self.record, self.time)
-    }
-
-    fn visit_nested(&self, visit: &mut dyn FnMut(&dyn Event, Option<CallId>)) -> bool {
-        if self.kind != EventKind::Progress {
-            return false;
-        }
-        let data = self.record.data.members();
-        if !data.get("type").is("agent_progress") {
-            return false;
-        }
-        let within_call = self.record.parent_tool_use_id.words().map(|id| CallId::new(&id));
-        parse(&mend_surrogates(data.get("message").source()), self.line, |nested| {
-            nested.time = nested.time.or(self.time);
-            visit(nested, within_call);
-        })
-    }
 }

@@ -21,6 +21,7 @@ mod kinds;
 mod layout;
 mod parts;
 mod prefilter;
+mod presentation;
 mod queue;
 mod record;
 mod reply;

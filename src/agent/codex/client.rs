@@ -6,17 +6,17 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Codex;
-use super::layout::{ARCHIVED_SESSIONS, SESSIONS};
+use super::layout::{ARCHIVED_SESSIONS, DEFAULT_ROOT, SESSIONS};
 use crate::agent::{Cleanup, Client, ModelKey, Names, Worktree};
 use crate::basics::path;
 use crate::basics::text::pattern;
 
-pub static NAMES: Names = Names {
+static NAMES: Names = Names {
     id: "codex",
     product: "Codex",
     assistant: "Codex",
     root_variable: "CODEX_HOME",
-    default_root: ".codex",
+    default_root: DEFAULT_ROOT,
     logs_folder: SESSIONS,
     // An id begins with its time. Eight characters are the same for a whole minute, and thirteen for a millisecond.
     shortest_id: 13,

@@ -1,27 +1,12 @@
-//! One of Codex's records, presented as an event of the model.
+//! One of Codex's records, parsed. The other files of this folder each read one thing from it.
 
-use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::kinds::{RecordKind, WEB_SEARCH};
+use super::kinds::RecordKind;
 use super::record::Record;
-use super::state::{Driver, RolloutState};
+use super::state::RolloutState;
 use super::tokens::CallReport;
-use super::wrapping::PLAN_IN_A_FILE;
-use super::{drift, parts};
-use crate::agent::{Decoder, FileContext};
 use crate::basics::time::Time;
-use crate::jsonl;
-use crate::model::{Author, Bill, Charge, Drift, Event, Identity, Label, Part, Rewind, UNTYPED};
-
-/// Reads the records of one rollout in order.
-pub struct CodexDecoder {
-    thread: RolloutState,
-    /// The title in Codex's index, which is newer than any in the rollout.
-    title: Option<String>,
-    attachments: Option<PathBuf>,
-    prompts: drift::PromptWatch,
-}
 
 /// A parsed record, and the state of its thread.
 pub struct CodexEvent<'a> {
@@ -34,46 +19,9 @@ pub struct CodexEvent<'a> {
     pub lacks_its_prompt: bool,
     /// The root's folder of attachments.
     pub attachments: Option<&'a Path>,
-    title: Option<&'a str>,
-    line: u64,
-    source: &'a str,
-}
-
-impl CodexDecoder {
-    pub fn new(context: FileContext) -> CodexDecoder {
-        CodexDecoder {
-            thread: RolloutState::new(context.copied),
-            title: context.title.map(String::from),
-            attachments: context.root.map(|root| root.join("attachments")),
-            prompts: drift::PromptWatch::default(),
-        }
-    }
-}
-
-impl Decoder for CodexDecoder {
-    fn decode(&mut self, source: &str, line: u64, visit: &mut dyn FnMut(&dyn Event)) -> bool {
-        let mut record = Record::default();
-        if !jsonl::read_record(source, &mut record) {
-            return false;
-        }
-        let kind = RecordKind::of(&record);
-        let time = record.timestamp.text().and_then(|text| Time::parse(&text));
-        self.thread.see(&record, kind, time, line);
-        let lacks_its_prompt = self.prompts.see(&record.payload, kind, &self.thread);
-        let (title, attachments) = (self.title.as_deref(), self.attachments.as_deref());
-        visit(&CodexEvent {
-            kind,
-            record: &record,
-            thread: &self.thread,
-            time,
-            lacks_its_prompt,
-            attachments,
-            title,
-            line,
-            source,
-        });
-        true
-    }
+    pub title: Option<&'a str>,
+    pub line: u64,
+    pub source: &'a str,
 }
 
 impl CodexEvent<'_> {
@@ -83,142 +31,15 @@ impl CodexEvent<'_> {
     }
 
     /// Whether it is a header of this thread, and not a copy of the parent's.
-    fn is_own_meta(&self) -> bool {
+    pub fn is_own_meta(&self) -> bool {
         self.kind == RecordKind::SessionMeta && self.thread.is_own_meta(&self.record.payload)
     }
 
-    fn api_call(&self) -> Option<CallReport> {
+    pub fn api_call(&self) -> Option<CallReport> {
         self.thread.api_call.filter(|_| self.is_counted())
     }
 
-    fn is_counted(&self) -> bool {
+    pub fn is_counted(&self) -> bool {
         !self.thread.is_in_parents_history() && !self.thread.is_read_elsewhere()
-    }
-}
-
-impl Event for CodexEvent<'_> {
-    fn line(&self) -> u64 {
-        self.line
-    }
-
-    fn time(&self) -> Option<Time> {
-        // A fork's own header comes before the history that it copies, and says when it branched off.
-        if self.is_own_meta() && self.thread.is_in_parents_history() {
-            self.time
-        } else {
-            self.thread.true_time(self.time)
-        }
-    }
-
-    fn source(&self) -> &str {
-        self.source
-    }
-
-    fn type_name(&self) -> Cow<'_, str> {
-        match (self.record.kind.text(), self.record.payload.kind.text()) {
-            (Some(outer), Some(inner)) => format!("{outer}/{inner}").into(),
-            (Some(outer), None) => outer,
-            (None, _) => Cow::Borrowed(UNTYPED),
-        }
-    }
-
-    fn is_message(&self) -> bool {
-        use RecordKind::{AgentMessage, Call, CallOutput, Delivery, Goal, Message, Prompt, Reasoning};
-        match self.own_kind() {
-            Prompt | Goal | Delivery | AgentMessage | Reasoning | Call | CallOutput => true,
-            // The client writes its context into a thread even if nobody ever types anything.
-            Message => self.record.payload.role.is("assistant"),
-            _ => false,
-        }
-    }
-
-    fn is_by_subagent(&self) -> bool {
-        self.thread.driver == Driver::ParentAgent
-    }
-
-    fn cwd(&self) -> Option<Cow<'_, str>> {
-        self.thread.cwd.as_deref().map(Cow::Borrowed)
-    }
-
-    fn branch(&self) -> Option<Cow<'_, str>> {
-        self.thread.branch.as_deref().map(Cow::Borrowed)
-    }
-
-    fn client_version(&self) -> Option<Cow<'_, str>> {
-        self.thread.client_version.as_deref().map(Cow::Borrowed)
-    }
-
-    fn identity(&self) -> Identity {
-        self.thread.identity(&self.record.payload, self.line, self.source)
-    }
-
-    fn is_inherited(&self) -> bool {
-        self.thread.is_in_parents_history()
-    }
-
-    fn labels(&self) -> Vec<Label<'_>> {
-        let payload = &self.record.payload;
-        let mut labels = Vec::new();
-        if self.is_own_meta() {
-            labels.extend(
-                self.title
-                    .filter(|title| !title.starts_with(PLAN_IN_A_FILE))
-                    .map(|title| Label::CustomTitle(title.into())),
-            );
-            labels.extend(payload.git.get("repository_url").words().map(Label::Remote));
-        } else if self.own_kind() == RecordKind::NameUpdated && self.title.is_none() {
-            labels.extend(payload.thread_name.text().map(Label::CustomTitle));
-        }
-        labels
-    }
-
-    fn author(&self) -> Option<Author> {
-        parts::author(self).filter(|_| !self.is_inherited())
-    }
-
-    fn parts(&self) -> Vec<Part<'_>> {
-        parts::of(self)
-    }
-
-    fn reply(&self) -> Option<Identity> {
-        self.api_call().filter(|call| call.is_count).map(|call| call.identity)
-    }
-
-    fn bill(&self) -> Option<(Identity, Bill<Cow<'_, str>>)> {
-        let payload = &self.record.payload;
-        let model = payload.model.words().or(self.thread.model.as_deref().map(Cow::Borrowed));
-        let charge =
-            Charge { model: model.unwrap_or("(no model)".into()), tier: self.thread.tier, ..Charge::default() };
-        if let Some(call) = self.api_call() {
-            return Some((call.identity, Bill::of(Charge { tokens: call.tokens, ..charge })));
-        }
-        let is_search = payload.kind.is(WEB_SEARCH) && self.is_counted();
-        is_search.then(|| (self.identity(), Bill::of(Charge { web_searches: 1, ..charge })))
-    }
-
-    fn check(&self, found: &mut dyn FnMut(Drift)) {
-        drift::check(self, found);
-    }
-
-    fn unknown_blocks(&self) -> Vec<Cow<'_, str>> {
-        Vec::new()
-    }
-
-    fn ordinal(&self) -> Option<u64> {
-        self.record.ordinal.count()
-    }
-
-    fn forked_from(&self) -> Option<Cow<'_, str>> {
-        self.record.payload.forked_from.words().filter(|_| self.is_own_meta() && !self.is_by_subagent())
-    }
-
-    fn rewind(&self) -> Option<Rewind> {
-        let payload = &self.record.payload;
-        if self.own_kind() == RecordKind::RolledBack {
-            return Some(Rewind::ByTurns(payload.turns.count()?.try_into().ok()?));
-        }
-        // A file that goes on from another opens by saying how much of that it keeps. A later repeat of this takes back nothing.
-        let end = payload.history_base.get("end_ordinal_exclusive").count().filter(|_| self.is_own_meta())?;
-        if self.ordinal() <= Some(end) { Some(Rewind::ToOrdinal(end)) } else { None }
     }
 }

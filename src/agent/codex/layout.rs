@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-use super::client::NAMES;
 use super::state::Driver;
 use super::{Codex, kinds};
 use crate::agent::{FoundTranscript, Home, Layout, RootSource, UsualRoot, peek, walk};
@@ -16,6 +15,7 @@ use crate::basics::{compressed, path};
 use crate::jsonl::Json;
 use crate::model::FastMap;
 
+pub const DEFAULT_ROOT: &str = ".codex";
 pub const SESSIONS: &str = "sessions";
 pub const ARCHIVED_SESSIONS: &str = "archived_sessions";
 const INDEX: &str = "session_index.jsonl";
@@ -39,13 +39,13 @@ struct Rollout {
 
 impl Layout for Codex {
     fn usual_roots(&self, home: &Home, problems: &Problems) -> Vec<UsualRoot> {
-        let folder = home.folder.join(NAMES.default_root);
+        let folder = home.folder.join(DEFAULT_ROOT);
         let has_logs = [SESSIONS, ARCHIVED_SESSIONS].iter().any(|name| walk::is_folder(&folder.join(name), problems));
         if has_logs { vec![UsualRoot { folder, source: RootSource::Home }] } else { Vec::new() }
     }
 
     fn usual_places(&self, home: &Home) -> Vec<PathBuf> {
-        vec![home.folder.join(NAMES.default_root).join(SESSIONS)]
+        vec![home.folder.join(DEFAULT_ROOT).join(SESSIONS)]
     }
 
     fn root_at(&self, folder: &Path) -> Option<PathBuf> {

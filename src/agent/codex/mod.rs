@@ -14,6 +14,7 @@
 
 mod call;
 mod client;
+mod decoder;
 mod drift;
 mod event;
 mod execution;
@@ -22,10 +23,12 @@ mod layout;
 mod parts;
 mod patch;
 mod prefilter;
+mod presentation;
 mod record;
 mod repeats;
 mod result;
 mod state;
+mod step;
 mod tokens;
 mod wrapping;
 
@@ -39,7 +42,7 @@ impl Agent for Codex {}
 
 impl Format for Codex {
     fn decoder(&self, context: FileContext) -> Box<dyn Decoder> {
-        Box::new(event::CodexDecoder::new(context))
+        Box::new(decoder::CodexDecoder::new(context))
     }
 
     fn prefilter(&self, want: &Want) -> Prefilter {

@@ -2,11 +2,12 @@
 
 use super::call::CallRecord;
 use super::event::CodexEvent;
-use super::execution::{self, ScriptStep};
+use super::execution;
 use super::kinds::RecordKind;
 use super::record::Payload;
 use super::result::OutputRecord;
 use super::state::Driver;
+use super::step::ScriptStep;
 use super::wrapping::{PLAN_FILE, Unwrapped, prompt_text, text_of, without_hidden_markup};
 use crate::basics::file;
 use crate::jsonl::Json;

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::event::CodexEvent;
-use super::execution::PatchEnd;
+use super::execution::{PatchEnd, is_failing_status};
 use super::wrapping::text_of;
 use crate::basics::text::pattern;
 use crate::jsonl::Json;
@@ -187,11 +187,6 @@ pub fn is_cut(output: &str) -> bool {
         )
     });
     MARK.is_match(output)
-}
-
-/// Whether `exit_code` is there, and is not 0.
-pub fn is_failing_status(exit_code: Json) -> bool {
-    exit_code.is_set() && exit_code.count() != Some(0)
 }
 
 /// Splits a command's output into the client's lines about it, and what it printed.

@@ -7,12 +7,12 @@ use super::entry::{Entry, Kind, Marker, Speech, SpeechKind};
 use super::keep::{CallsKept, CommitsKept, Keep};
 use super::pairing::{Draft, Pairing};
 use crate::basics::time::Time;
-use crate::model::event::{Event, Label, PullRequest, Rewind};
+use crate::model::event::{Event, Label, PullRequest, QueueStep, Rewind};
 use crate::model::facts::SessionFacts;
 use crate::model::identity::{CallId, EventId, FastMap, FastSet, Identity};
 use crate::model::part::{InputKind, Part};
 use crate::model::position::Position;
-use crate::model::queue::{InputQueue, QueueStep};
+use crate::model::queue::InputQueue;
 use crate::model::tool::{Outcome, ToolResult};
 
 const OWN_THREAD: usize = 0;
