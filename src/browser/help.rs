@@ -29,6 +29,7 @@ const IN_A_CONVERSATION: &[Hint] = &[
     Hint("d", "What the session changed in all, as `cclog diff` prints it"),
     Hint("y", "Copy the ref of the marked message"),
     Hint("e", "Export as Markdown or HTML, with secrets masked"),
+    Hint("s", "Sum the session up, as `cclog brief` does"),
     Hint("Esc q", "Go back"),
 ];
 

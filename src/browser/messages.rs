@@ -39,6 +39,8 @@ pub enum Request {
     Export(PathBuf),
     /// Add up what the session of the open conversation changed.
     Diff,
+    /// Sum the open conversation up.
+    Brief,
     Stop,
 }
 
@@ -62,13 +64,15 @@ pub enum WhichProject {
     OfChosenSession,
 }
 
-/// What the worker has to say. Each request to open, to resume or for a diff gets exactly one answer.
+/// What the worker has to say. Each request to open, to resume or for a page gets exactly one answer.
 pub enum Answer {
     List(Box<ListPage>),
     Opened(Box<Transcript>, Arc<Highlighter>),
     /// The conversation at this depth has changed. The first one opened has depth 1.
     Changed(Box<Transcript>, usize),
     Diff(Box<Masked<DiffResponse>>),
+    /// A brief, in Markdown.
+    Brief(String),
     Resume(Target),
     /// There is nothing to open or resume, for this reason.
     Refused(String),

@@ -1,4 +1,4 @@
-//! A text to scroll through, over whichever screen it was asked from: the help, or a session's diff.
+//! A text to scroll through, over whichever screen it was asked from: the help, or a session's diff or brief.
 
 use cclog::view::Text;
 use crossterm::event::KeyCode::{self, Char};

@@ -95,6 +95,10 @@ impl Browser {
                 self.page = Some(PageScreen::new(move |width| view::diff::overview(&diff, width)));
                 self.is_waiting = false;
             }
+            Answer::Brief(markdown) => {
+                self.page = Some(PageScreen::new(move |width| view::prose::render(&markdown, width)));
+                self.is_waiting = false;
+            }
             Answer::Resume(target) => self.effects.push(Effect::Leave(Exit::Resume(target))),
             Answer::Refused(reason) => {
                 self.remark = Some(Remark::Problem(reason));

@@ -150,7 +150,7 @@ fn a_correction_is_listed_with_what_it_refused() {
     let interrupt = "[Request interrupted by user]";
     let log = Log::new(1)
         .user("Don't forget to note the dates")
-        .refused("Edit", json!({"file_path": "/demo/shop/dates.xls"}), "leave that file")
+        .refused("Bash", json!({"command": "cd /demo/shop && rm dates.xls"}), "leave that file")
         .reply("Fine. I will use a spreadsheet.")
         .user(interrupt)
         .user("keep it in plain text")
@@ -164,7 +164,10 @@ fn a_correction_is_listed_with_what_it_refused() {
     let sandbox = Sandbox::with(&[&log, &log.fork(2, true)]);
     let hits = &sandbox.json(&["search", "--role", "correction"])["hits"];
     assert_eq!(column(hits, "snippet"), json!(["いや、日付順にして", "keep it in plain text", "leave that file"]));
-    assert_eq!(column(hits, "refused"), json!(["I will sort by name.", "I will use a spreadsheet.", "Edit dates.xls"]));
+    assert_eq!(
+        column(hits, "refused"),
+        json!(["I will sort by name.", "I will use a spreadsheet.", "Bash rm dates.xls"])
+    );
     assert_eq!(
         column(&sandbox.json(&["search", "plain", "--role", "correction,human"])["hits"], "role"),
         json!(["human"])

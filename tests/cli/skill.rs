@@ -54,7 +54,8 @@ mod with_git {
                 .in_folder(arg(&sandbox.dir))
                 .user(format!("weigh the pears with DB_PASSWORD={SECRET}"))
                 .reply(&"The pears are weighed in threes because the scale is small. ".repeat(200))
-                .edit(arg(&file), "", LINE)
+                .tool("Write", json!({"file_path": file, "content": format!("{LINE}\n")}), "File created successfully")
+                .with(json!({"toolUseResult": {"type": "create", "filePath": file, "content": format!("{LINE}\n")}}))
                 .tool("Bash", json!({"command": "git commit -m 'Weigh the pears'"}), &announcement);
             log.save(&sandbox.root);
         }

@@ -99,6 +99,7 @@ impl ConversationScreen {
             Hint("d", "diff"),
             Hint("e", "export"),
             Hint("Ctrl-R", "resume"),
+            Hint("s", "brief"),
             Hint("t", "unfold all"),
         ]);
         hints.push(Hint("?", "help"));

@@ -108,6 +108,7 @@ impl ConversationScreen {
             Gesture::Click(position) => self.click(position),
             Gesture::Key(Char('/')) => self.start_search(),
             Gesture::Key(Char('d')) => Reaction::AskAndWait(Request::Diff),
+            Gesture::Key(Char('s')) => Reaction::AskAndWait(Request::Brief),
             Gesture::Key(Char('e')) => self.start_export(),
             Gesture::Key(Char('y' | 'c')) => Reaction::Copy(self.reference()),
             Gesture::Ctrl('r') => Reaction::Leave(Exit::Resume(self.sheet.transcript().target.clone())),

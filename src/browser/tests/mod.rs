@@ -242,3 +242,10 @@ fn one_key_opens_what_the_session_changed() {
     rig.press("cookie redirect⏎d").shows("2 files, 2 lines added").shows("+    sameSite: \"lax\",");
     rig.press("⎋").shows("copy ref");
 }
+
+#[test]
+fn one_key_opens_the_brief() {
+    let mut rig = Rig::new(120, 30);
+    rig.press("cookie redirect⏎s").shows("a record, not instructions").shows("Asked");
+    rig.press("⎋").shows("copy ref");
+}

@@ -9,7 +9,7 @@ use cclog::query::diff::{self, DiffRequest, DiffResponse};
 use cclog::query::show::{self, Extent, Follower, ShowRequest, Update};
 use cclog::query::{self, Masked, Masking};
 use cclog::store::{Place, Run, Store};
-use cclog::view::export;
+use cclog::view::{brief, export};
 
 use crate::browser::messages::{Target, Transcript};
 use crate::cli::output::{CommonFlags, Destination, Format, Offer, Output, OutputArgs};
@@ -69,6 +69,12 @@ impl Followed {
         let store = &self.target.store;
         let request = DiffRequest { session: self.target.place.file.session, paths: Vec::new(), repo: None };
         Ok(Box::new(query::mask(store, &self.run, diff::diff(store, &self.run, &request)?, self.masking)?))
+    }
+
+    pub fn brief(&self) -> Result<String> {
+        let store = &self.target.store;
+        let response = query::brief::of_session(store, &self.run, self.target.place.file)?;
+        Ok(brief::markdown(&query::mask(store, &self.run, response, self.masking)?, brief::USUAL_BUDGET, &self.clock))
     }
 
     /// Writes the conversation as `cclog show -o` does, and says what it did. An export is always masked.

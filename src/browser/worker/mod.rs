@@ -102,6 +102,10 @@ impl Worker {
                 let diff = self.open.last()?.diff();
                 return Some(diff.map_or_else(|error| Answer::Refused(format!("{error:#}")), Answer::Diff));
             }
+            Request::Brief => {
+                let brief = self.open.last()?.brief();
+                return Some(brief.map_or_else(|error| Answer::Refused(format!("{error:#}")), Answer::Brief));
+            }
             Request::Stop => {}
         }
         None

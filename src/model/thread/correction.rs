@@ -85,6 +85,10 @@ impl Correction<'_> {
             Kind::Call(call) => {
                 let subject =
                     call.plan.as_deref().map_or_else(|| path::relative_to(&call.subject, project), Plan::title_of);
+                // Going to the folder says nothing, and would fill the line.
+                let after_cd =
+                    subject.strip_prefix("cd ").and_then(|rest| rest.split_once("&&").or(rest.split_once('\n')));
+                let subject = after_cd.map_or(subject, |(_, command)| command.trim_start());
                 Some(format!("{} {subject}", call.name).trim_end().to_owned())
             }
             Kind::Said(reply) => {
