@@ -70,9 +70,9 @@ pub fn best(store: &Store, coverages: &[Coverage], topic: &str) -> Vec<Quote> {
 fn causes_in(markdown: &str) -> Vec<(&str, usize)> {
     static LEANS_BACK: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"^(?:(?:This|That|It|They|These|Otherwise|So|But)(?-u:\b)|これ|それ|この|その)"));
-    static ONLY_LOOKS: LazyLock<Regex> = LazyLock::new(|| {
+    static NEXT_STEP: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"^(?:I['’]m|I['’]ll|Let me) (?:also )?(?:check|look|read|inspect|run|rerun|verify)|(?:確認|実行)します",
+            r"^Now (?:update|add|fix|let)|^(?:I['’]m|I['’]ll|Let me) (?:also )?(?:check|look|read|inspect|run|rerun|verify)|(?:確認|実行)します",
         )
     });
     let strength = |text: &str| 3 * usize::from(CAUSE[0].is_match(text)) + usize::from(CAUSE[1].is_match(text));
@@ -92,7 +92,7 @@ fn causes_in(markdown: &str) -> Vec<(&str, usize)> {
             let is_whole = !quoted.ends_with([':', '：', '?', '？'])
                 && !LEANS_BACK.is_match(quoted)
                 && quoted.matches('「').count() == quoted.matches('」').count();
-            if strength(sentence) > 0 && is_whole && !ONLY_LOOKS.is_match(quoted) && WIDTHS.contains(&quoted.width()) {
+            if strength(sentence) > 0 && is_whole && !NEXT_STEP.is_match(quoted) && WIDTHS.contains(&quoted.width()) {
                 causes.push((quoted, strength(sentence)));
             }
             (previous, start) = (start, start + sentence.len());

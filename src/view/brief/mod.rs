@@ -168,8 +168,10 @@ impl Writer<'_> {
         let commits = &self.brief.commits;
         let lines = commits.iter().enumerate().map(|(index, commit)| {
             let hash = commit.hash.iter().map(|hash| format!("{hash:.7} "));
-            let line = format!("- {}{}", String::from_iter(hash), escaped(&text::head(&commit.subject, 100)));
-            item(REST + 5 * (commits.len() - 1 - index), line)
+            let line = format!("- {}{}", String::from_iter(hash), text::head(&text::one_line(&commit.subject), 100));
+            // A session goes on from its last commits. A branch's first ones say what it is for.
+            let place = if self.brief.ending.is_some() { commits.len() - 1 - index } else { index };
+            item(REST + 5 * place, embedded(&line, Placement::Body).trim_end().to_owned())
         });
         lines.collect()
     }
