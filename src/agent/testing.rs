@@ -59,8 +59,8 @@ static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
         }),
         Promise {
             name: "file names",
-            want: Want::file_names(&["A.rs".into()]),
-            is_wanted: |event| event.source().contains("a.rs"),
+            want: Want::file_names(&["A.rs".into(), "ledger.rs".into()]),
+            is_wanted: |event| ["a.rs", "ledger.rs"].iter().any(|name| event.source().contains(name)),
         },
         promise("speech", &speech, ToolTraffic::None, holds_speech),
         promise("speech and calls", &speech, ToolTraffic::Calls, |event| {

@@ -116,11 +116,8 @@ impl Want {
         for &topic in &self.topics {
             needles.add_names(&names_for(topic));
         }
-        if self.are_file_names {
-            needles.look_in_keys();
-        }
         for word in &self.words {
-            needles.add_word(word);
+            if self.are_file_names { needles.add_file_name(word) } else { needles.add_word(word) }
         }
         needles
     }

@@ -22,11 +22,11 @@ pub const ESCAPED_ASCII: &str = r"\\u00[2-7]";
 #[derive(Clone, Default)]
 pub struct Needles {
     patterns: BTreeSet<String>,
-    /// The same patterns, for just the start of each word.
+    /// The same patterns, for just a few letters of each word.
     quick_patterns: BTreeSet<String>,
     /// It is set by a needle that no pattern can stand for.
     any_line: bool,
-    in_keys: bool,
+    has_file_names: bool,
 }
 
 impl Needles {
@@ -44,24 +44,31 @@ impl Needles {
         }
     }
 
-    /// Has the needles looked for in keys too, where some records keep the paths of files.
-    pub fn look_in_keys(&mut self) {
-        self.in_keys = true;
-    }
-
     pub fn add_every_line(&mut self) {
         self.any_line = true;
     }
 
     /// Adds the lines whose text holds `word`, in any letter case, width or composition.
     pub fn add_word(&mut self, word: &str) {
+        self.add_needle(word, |_| 0);
+    }
+
+    /// The same for the name of a file, which some records have in a key. Its start is often a common word, as in
+    /// `main.go`, so the quick search is for the letters around its dot.
+    pub fn add_file_name(&mut self, name: &str) {
+        self.has_file_names = true;
+        self.add_needle(name, |needle| needle.iter().rposition(|&c| c == '.').unwrap_or(0).saturating_sub(1));
+    }
+
+    fn add_needle(&mut self, word: &str, quick_start: fn(&[char]) -> usize) {
         let word = spelling::usual(word);
         let runs = word.split(|c: char| !is_written_as_itself(c));
         let needle: Vec<char> =
             runs.max_by_key(|run| run.len()).unwrap_or_default().chars().take(LONGEST_NEEDLE).collect();
         self.any_line |= needle.is_empty();
         self.patterns.extend(patterns_for(&needle));
-        self.quick_patterns.extend(patterns_for(&needle[..needle.len().min(QUICK_NEEDLE)]));
+        let start = quick_start(&needle).min(needle.len().saturating_sub(QUICK_NEEDLE));
+        self.quick_patterns.extend(patterns_for(&needle[start..needle.len().min(start + QUICK_NEEDLE)]));
     }
 
     pub fn into_sieve(self) -> Sieve {
@@ -69,7 +76,7 @@ impl Needles {
             return Sieve::default();
         }
         let exact = if self.patterns == self.quick_patterns { None } else { compile(self.patterns) };
-        Sieve { quick: compile(self.quick_patterns), exact, in_keys: self.in_keys }
+        Sieve { quick: compile(self.quick_patterns), exact, has_file_names: self.has_file_names }
     }
 }
 
@@ -112,9 +119,9 @@ fn is_written_as_itself(c: char) -> bool {
 pub struct Sieve {
     /// It finds the lines that may hold a needle.
     quick: Option<Regex>,
-    /// It confirms a match of `quick`, where that looked only for the start of a word.
+    /// It confirms a match of `quick`, where that looked only for a part of a word.
     exact: Option<Regex>,
-    in_keys: bool,
+    has_file_names: bool,
 }
 
 impl Sieve {
@@ -127,7 +134,7 @@ impl Sieve {
         loop {
             let found = quick.find_at(lines, from)?;
             let start = found.start();
-            if !self.in_keys && is_rest_of_a_key(&lines[found.end()..]) {
+            if !self.has_file_names && is_rest_of_a_key(&lines[found.end()..]) {
                 from = found.end();
                 continue;
             }
@@ -135,7 +142,10 @@ impl Sieve {
                 return Some(start);
             };
             from = memchr::memchr(b'\n', &lines[start..]).map_or(lines.len(), |length| start + length);
-            if exact.is_match(&lines[start..from]) {
+            // A file's name can begin before the letters that were found.
+            let line_start = || memchr::memrchr(b'\n', &lines[..start]).map_or(0, |end| end + 1);
+            let earliest = if self.has_file_names { line_start() } else { start };
+            if exact.is_match(&lines[earliest..from]) {
                 return Some(start);
             }
         }

@@ -151,6 +151,12 @@ impl Store {
         self.entries_within(run, sessions, keep, Some(&Want::file_names(names)))
     }
 
+    /// The same, for a question about shell commands alone. Any other call may be missing.
+    pub fn entries_of_commands(&self, run: &Run, sessions: &[SessionKey], keep: Keep) -> Result<Vec<ThreadEntry>> {
+        static COMMANDS: LazyLock<Want> = LazyLock::new(|| Want::topics(&[Topic::ShellCalls]));
+        self.entries_within(run, sessions, keep, Some(&COMMANDS))
+    }
+
     fn entries_within(
         &self,
         run: &Run,

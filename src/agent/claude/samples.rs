@@ -102,7 +102,7 @@ fn unspoken(text: &str) -> Vec<Value> {
         json!({"type": "attachment", "attachment": {"type": "edited_text_file", "filename": text, "snippet": "1\ta"}}),
         json!({"type": "attachment", "attachment": {"type": "file", "filename": text, "content": {"file": file}}}),
         json!({"type": "file-history-delta", "trackingPath": text, "backup": backup}),
-        json!({"type": "file-history-snapshot", "snapshot": {"trackedFileBackups": {"a.rs": backup}}}),
+        json!({"type": "file-history-snapshot", "snapshot": {"trackedFileBackups": {"ledger.rs": backup}}}),
         json!({"type": "cost-state", "startTime": 1, "modelUsage": {text: {"inputTokens": 1, "outputTokens": 1}}}),
         with(result(json!("ok"), false), "toolUseResult", json!({"searchCount": 2})),
         with(result(json!("ok"), false), "toolUseResult", json!({"query": text, "results": [{"tool_use_id": "s"}]})),

@@ -19,6 +19,8 @@ use crate::store::{Run, SessionKey, SessionSet, Store, ThreadEntry};
 
 /// A file is followed back through this many moves or copies from files of other names.
 const MOST_MOVES: usize = 3;
+/// Other sessions are searched for formatters and git commands in batches of this many.
+const SESSIONS_AT_A_TIME: usize = 8;
 
 /// The events of some files, from one or more scans. A path is one copy of a file: another checkout has its own.
 pub struct FileLogs<'s> {
@@ -95,11 +97,28 @@ impl<'s> FileLogs<'s> {
             &TimeRange { since, until },
             &self.store.everything().into_iter().collect(),
         );
-        sessions.extend(self.store.filter(self.run, &active, |session| {
+        let mut others = self.store.filter(self.run, &active, |session| {
             let project = self.store.first_folder(self.run, session).map(|folder| PathKey::new(&folder));
-            project.is_some_and(|project| paths.iter().any(|path| path.is_within(&project)))
-        }));
-        self.add(&Vec::from_iter(sessions), &WantedFiles::None)
+            !sessions.contains(&session.key)
+                && project.is_some_and(|project| paths.iter().any(|path| path.is_within(&project)))
+        });
+        self.add(&Vec::from_iter(sessions), &WantedFiles::None)?;
+        // An old file may have hundreds of later sessions. They are read only until they give a reason for doubt.
+        others.sort_by_cached_key(|&session| self.store.started(self.run, &self.store[session]));
+        for batch in others.chunks(SESSIONS_AT_A_TIME) {
+            self.add(batch, &WantedFiles::None)?;
+            if paths.iter().all(|path| self.is_disturbed_at_last(path, until)) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a command may have changed the file since a log last named it before `until`.
+    fn is_disturbed_at_last(&self, path: &PathKey, until: Option<Time>) -> bool {
+        let mut events = self.events_of(path);
+        events.retain(|event| until.is_none() || event.time <= until);
+        events.last().is_some_and(|last| matches!(last.act, FileAct::Disturbed(_)))
     }
 
     /// Each path that was edited, seen, or made by a copy or a move, with its spelling.

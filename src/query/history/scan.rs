@@ -57,6 +57,7 @@ impl WantedFiles {
             WantedFiles::Named(names) if keep.commits == CommitsKept::None => {
                 store.entries_naming(run, sessions, keep, &Vec::from_iter(names.iter().cloned()))
             }
+            WantedFiles::None => store.entries_of_commands(run, sessions, keep),
             _ => store.entries(run, sessions, keep),
         }
     }
