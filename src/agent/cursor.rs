@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::{Agent, Decoder, FileContext, Want};
 use crate::basics::{compressed, text};
-use crate::jsonl::{self, Consumer, Demand, LineReport, Position};
+use crate::jsonl::{self, Consumer, Demand, LineReport, ReadPoint};
 use crate::model::{Drift, Event, UNTYPED};
 
 /// What a visitor wants after the event that it has just seen.
@@ -23,7 +23,7 @@ pub enum Next<'w> {
 pub struct Cursor {
     agent: &'static dyn Agent,
     decoder: Box<dyn Decoder>,
-    position: Position,
+    position: ReadPoint,
 }
 
 /// What a read met that was not as it should be.
@@ -51,7 +51,7 @@ impl Cursor {
 
     /// The same, for a file of which something is known from outside it.
     pub fn in_context(agent: &'static dyn Agent, context: FileContext) -> Cursor {
-        Cursor { agent, decoder: agent.decoder(context), position: Position::default() }
+        Cursor { agent, decoder: agent.decoder(context), position: ReadPoint::default() }
     }
 
     /// How many bytes of the file's text, as UTF-8, have been read.

@@ -13,7 +13,7 @@ mod want;
 pub use cursor::{Cursor, DriftSighting, Next, Report, holds_messages, peek};
 pub use recognise::{of_file, of_text};
 pub use traits::{
-    Agent, Cleanup, Client, CopiedHistory, Decoder, FileContext, Format, FoundTranscript, Home, Layout, ModelKey,
+    Agent, Cleanup, Client, CopiedHistory, Decoder, FileContext, FoundTranscript, Home, Layout, LogFormat, ModelKey,
     Names, RebuiltTranscript, Retention, RootSource, UsualRoot, Worktree,
 };
 pub use want::{ToolTraffic, Topic, Want};

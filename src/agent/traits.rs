@@ -9,7 +9,7 @@ use crate::jsonl::Prefilter;
 use crate::model::Event;
 
 /// A coding agent: where it keeps its logs, how it writes them, and how it is run.
-pub trait Agent: Layout + Format + Client + Sync {}
+pub trait Agent: Layout + LogFormat + Client + Sync {}
 
 /// Where an agent keeps its logs.
 pub trait Layout {
@@ -64,7 +64,7 @@ pub trait Layout {
 }
 
 /// How an agent writes its records.
-pub trait Format {
+pub trait LogFormat {
     /// A decoder for the start of a file.
     fn decoder(&self, context: FileContext) -> Box<dyn Decoder>;
 

@@ -11,9 +11,9 @@ use tui_input::Input;
 
 use super::Exit;
 use super::keys::Gesture;
-use super::messages::{ListChange, ListPage, Request, WhichProject};
+use super::messages::Reaction;
+use super::messages::{ListChange, ListPage, WhichProject, WorkerRequest};
 use super::paint::{CHOSEN_GUTTER, GUTTER, Hint, Painter};
-use super::state::Reaction;
 
 /// From this many columns the preview is beside the list. In fewer it is below, so that titles stay readable.
 const SIDE_BY_SIDE: u16 = 100;
@@ -80,7 +80,7 @@ impl ListScreen {
     }
 
     pub fn handle(&mut self, gesture: Gesture) -> Reaction {
-        let change = |change| Reaction::Ask(Request::List(change));
+        let change = |change| Reaction::Ask(WorkerRequest::List(change));
         let page = self.panes.room().cast_signed();
         let is_blank = self.words.value().is_empty();
         match gesture {
@@ -93,8 +93,8 @@ impl ListScreen {
             Gesture::Key(KeyCode::End) if is_blank => change(ListChange::Choose(usize::MAX)),
             Gesture::Key(KeyCode::Tab) => change(ListChange::Narrow(WhichProject::OfCurrentFolder)),
             Gesture::Key(KeyCode::BackTab) => change(ListChange::Narrow(WhichProject::OfChosenSession)),
-            Gesture::Key(KeyCode::Enter) => Reaction::AskAndWait(Request::OpenChosen),
-            Gesture::Ctrl('r') => Reaction::AskAndWait(Request::ResumeChosen),
+            Gesture::Key(KeyCode::Enter) => Reaction::AskAndWait(WorkerRequest::OpenChosen),
+            Gesture::Ctrl('r') => Reaction::AskAndWait(WorkerRequest::ResumeChosen),
             Gesture::Key(KeyCode::F(1)) => Reaction::Help,
             Gesture::Key(KeyCode::Char('?' | '？')) if is_blank => Reaction::Help,
             Gesture::Key(KeyCode::Esc) if is_blank => Reaction::Leave(Exit::Quit),
@@ -119,9 +119,9 @@ impl ListScreen {
         if index >= page.response.sessions.len() {
             Reaction::None
         } else if page.first + index == page.chosen {
-            Reaction::AskAndWait(Request::OpenChosen)
+            Reaction::AskAndWait(WorkerRequest::OpenChosen)
         } else {
-            Reaction::Ask(Request::List(ListChange::Choose(page.first + index)))
+            Reaction::Ask(WorkerRequest::List(ListChange::Choose(page.first + index)))
         }
     }
 

@@ -14,7 +14,7 @@ use super::Exit;
 
 /// Something that a key has asked for, and that only the main loop can do.
 pub enum Effect {
-    Ask(Request),
+    Ask(WorkerRequest),
     /// Put this text on the clipboard.
     Copy(String),
     /// Draw everything again, as after another program has written to the terminal.
@@ -25,18 +25,18 @@ pub enum Effect {
 }
 
 /// Work for the worker.
-pub enum Request {
+pub enum WorkerRequest {
     /// The logs have been read further.
     Restock(Stock),
     List(ListChange),
     OpenChosen,
     ResumeChosen,
     /// Open a conversation over the one that is open.
-    Open(Target),
+    Open(ConversationPlace),
     /// Close the conversation that was opened last.
     Close,
     /// Write the open conversation to this file, masked.
-    Export(PathBuf),
+    ExportToFile(PathBuf),
     /// Add up what the session of the open conversation changed.
     Diff,
     /// Sum the open conversation up.
@@ -65,7 +65,7 @@ pub enum WhichProject {
 }
 
 /// What the worker has to say. Each request to open, to resume or for a page gets exactly one answer.
-pub enum Answer {
+pub enum WorkerAnswer {
     List(Box<ListPage>),
     Opened(Box<Transcript>, Arc<Highlighter>),
     /// The conversation at this depth has changed. The first one opened has depth 1.
@@ -73,7 +73,7 @@ pub enum Answer {
     Diff(Box<Masked<DiffResponse>>),
     /// A brief, in Markdown.
     Brief(String),
-    Resume(Target),
+    Resume(ConversationPlace),
     /// There is nothing to open or resume, for this reason.
     Refused(String),
     Told(Remark),
@@ -97,7 +97,7 @@ pub struct Stock {
 
 /// A place in the logs, with the store in which its keys are valid.
 #[derive(Clone)]
-pub struct Target {
+pub struct ConversationPlace {
     pub store: Arc<Store>,
     pub place: Place,
 }
@@ -117,7 +117,20 @@ pub struct ListPage {
 
 /// A whole conversation, and the place that it was opened at.
 pub struct Transcript {
-    pub target: Target,
+    pub target: ConversationPlace,
     pub response: Masked<ShowResponse>,
     pub notices: Vec<Notice>,
+}
+
+/// What a screen wants done about a gesture, beyond what it did to itself.
+pub enum Reaction {
+    None,
+    Ask(WorkerRequest),
+    /// Ask, and keep further keys until the answer comes, since they are meant for the screen that it brings.
+    AskAndWait(WorkerRequest),
+    Copy(String),
+    Tell(Remark),
+    Help,
+    Back,
+    Leave(Exit),
 }

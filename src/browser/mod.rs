@@ -3,7 +3,7 @@
 //! Three threads share the work, so that a key never waits for a scan:
 //!
 //! - the *loader* reads the logs, watches them, and hands each new catalogue to the worker;
-//! - the *worker* ranks the list and follows the open conversation, and answers [`Request`]s in order;
+//! - the *worker* ranks the list and follows the open conversation, and answers [`WorkerRequest`]s in order;
 //! - the main thread turns keys into requests, and draws the [`Browser`].
 
 mod conversation;
@@ -31,8 +31,8 @@ use cclog::query::Masking;
 use cclog::store::{RootRequest, Run, Selection, Store};
 use crossterm::event;
 
-pub use messages::Target;
-use messages::{Answer, Effect, Request};
+pub use messages::ConversationPlace;
+use messages::{Effect, WorkerAnswer, WorkerRequest};
 use paint::Painter;
 use state::Browser;
 use terminal::FullScreen;
@@ -62,7 +62,7 @@ pub struct Settings {
 /// How the user left the browser.
 pub enum Exit {
     Quit,
-    Resume(Target),
+    Resume(ConversationPlace),
 }
 
 /// Takes over the terminal until the user leaves. What goes wrong with the logs is noted in `run`.
@@ -77,15 +77,15 @@ pub fn browse(store: Store, run: &Arc<Run>, settings: &Settings) -> Result<Exit>
     let exit = interact(&mut screen, Browser::new(settings), &requests, &answers);
     // The client that is resumed may run for hours, and nothing must stay behind in memory or keep reading.
     run.cancel();
-    let _ = requests.send(Request::Stop);
+    let _ = requests.send(WorkerRequest::Stop);
     exit
 }
 
 fn interact(
     screen: &mut FullScreen,
     mut browser: Browser,
-    requests: &Sender<Request>,
-    answers: &Receiver<Answer>,
+    requests: &Sender<WorkerRequest>,
+    answers: &Receiver<WorkerAnswer>,
 ) -> Result<Exit> {
     let mut last_change = Instant::now();
     let mut is_stale = true;

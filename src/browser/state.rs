@@ -12,23 +12,10 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use super::conversation::ConversationScreen;
 use super::keys::{Gesture, LONGEST_FIELD};
 use super::list::ListScreen;
-use super::messages::{Answer, Effect, Remark, Request};
+use super::messages::{Effect, Reaction, Remark, WorkerAnswer, WorkerRequest};
 use super::page::PageScreen;
 use super::paint::{self, Painter};
 use super::{Exit, Settings, help};
-
-/// What a screen wants done about a gesture, beyond what it did to itself.
-pub enum Reaction {
-    None,
-    Ask(Request),
-    /// Ask, and keep further keys until the answer comes, since they are meant for the screen that it brings.
-    AskAndWait(Request),
-    Copy(String),
-    Tell(Remark),
-    Help,
-    Back,
-    Leave(Exit),
-}
 
 /// Everything that is on screen. It does no input or output of its own, so tests can drive it.
 pub struct Browser {
@@ -78,33 +65,33 @@ impl Browser {
         true
     }
 
-    pub fn receive(&mut self, answer: Answer) {
+    pub fn receive(&mut self, answer: WorkerAnswer) {
         match answer {
-            Answer::List(page) => self.list.show(*page),
-            Answer::Opened(transcript, highlighter) => {
+            WorkerAnswer::List(page) => self.list.show(*page),
+            WorkerAnswer::Opened(transcript, highlighter) => {
                 let body = ConversationScreen::body_in(self.list.area());
                 self.conversations.push(ConversationScreen::new(*transcript, highlighter, body, self.painter));
                 self.is_waiting = false;
             }
-            Answer::Changed(transcript, depth) => {
+            WorkerAnswer::Changed(transcript, depth) => {
                 if let Some(conversation) = self.conversations.get_mut(depth - 1) {
                     conversation.update(*transcript);
                 }
             }
-            Answer::Diff(diff) => {
+            WorkerAnswer::Diff(diff) => {
                 self.page = Some(PageScreen::new(move |width| view::diff::overview(&diff, width)));
                 self.is_waiting = false;
             }
-            Answer::Brief(markdown) => {
+            WorkerAnswer::Brief(markdown) => {
                 self.page = Some(PageScreen::new(move |width| view::prose::render(&markdown, width)));
                 self.is_waiting = false;
             }
-            Answer::Resume(target) => self.effects.push(Effect::Leave(Exit::Resume(target))),
-            Answer::Refused(reason) => {
+            WorkerAnswer::Resume(target) => self.effects.push(Effect::Leave(Exit::Resume(target))),
+            WorkerAnswer::Refused(reason) => {
                 self.remark = Some(Remark::Problem(reason));
                 self.is_waiting = false;
             }
-            Answer::Told(remark) => self.remark = Some(remark),
+            WorkerAnswer::Told(remark) => self.remark = Some(remark),
         }
         self.act_on_gestures();
     }
@@ -153,7 +140,7 @@ impl Browser {
             Reaction::Back if self.page.is_some() => self.page = None,
             Reaction::Back => {
                 self.conversations.pop();
-                self.effects.push(Effect::Ask(Request::Close));
+                self.effects.push(Effect::Ask(WorkerRequest::Close));
             }
             Reaction::Leave(exit) => self.effects.push(Effect::Leave(exit)),
         }
@@ -169,7 +156,7 @@ impl Browser {
         let rows = [Constraint::Fill(1), Constraint::Length(notice.is_some().into()), Constraint::Length(1)];
         let [main, notice_row, bottom] = Layout::vertical(rows).areas(frame.area());
         if let Some(change) = self.list.place_in(main) {
-            self.effects.push(Effect::Ask(Request::List(change)));
+            self.effects.push(Effect::Ask(WorkerRequest::List(change)));
         }
         match (&mut self.page, self.conversations.last_mut()) {
             (Some(page), _) => page.draw(frame, main, self.painter),

@@ -14,7 +14,7 @@ pub mod strings;
 
 pub use chunks::LINE_LIMIT_MIB;
 pub use json::{Json, Members, mend_surrogates};
-pub use reader::{Consumer, Demand, LineReport, Position, Prefilter, read};
+pub use reader::{Consumer, Demand, LineReport, Prefilter, ReadPoint, read};
 pub(crate) use shape::object;
 pub use shape::{Lenient, Shape, read_record};
 pub use sieve::{ESCAPED_ASCII, Needles, Sieve};

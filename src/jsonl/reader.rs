@@ -38,7 +38,7 @@ pub struct Prefilter {
 
 /// A place between two records, from which a later read can go on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Position {
+pub struct ReadPoint {
     /// How many bytes of UTF-8 lie before it.
     pub offset: u64,
     /// How many line ends lie before it.
@@ -61,7 +61,7 @@ pub struct LineReport {
     /// How many lines a prefilter spared the parser.
     pub skipped: u64,
     /// Where the read ended. An unfinished line lies after it.
-    pub end: Position,
+    pub end: ReadPoint,
 }
 
 impl LineReport {
@@ -86,13 +86,13 @@ impl LineReport {
 }
 
 /// Gives `consumer` the records of `source`, which is UTF-8 and begins at `start`. The first is never skipped.
-pub fn read<'f>(source: impl Read, start: Position, consumer: &mut dyn Consumer<'f>) -> io::Result<LineReport> {
+pub fn read<'f>(source: impl Read, start: ReadPoint, consumer: &mut dyn Consumer<'f>) -> io::Result<LineReport> {
     read_with_limit(source, start, LINE_LIMIT_MIB << 20, consumer)
 }
 
 pub(super) fn read_with_limit<'f>(
     source: impl Read,
-    start: Position,
+    start: ReadPoint,
     longest_line: usize,
     consumer: &mut dyn Consumer<'f>,
 ) -> io::Result<LineReport> {

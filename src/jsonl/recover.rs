@@ -13,19 +13,19 @@ type RecordTest<'t> = &'t dyn Fn(&str, &str) -> bool;
 
 /// How far the JSON value at the start of some text goes.
 #[derive(PartialEq)]
-enum Extent {
+enum ObjectExtent {
     /// It is whole, and has this length.
     Whole(usize),
     /// It stops being JSON at this offset, which is the text's length if it is merely cut off.
     BrokenAt(usize),
 }
 
-fn extent(text: &str) -> Extent {
+fn extent(text: &str) -> ObjectExtent {
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
     match values.next() {
-        Some(Ok(_)) => Extent::Whole(values.byte_offset()),
-        Some(Err(error)) if !error.is_eof() => Extent::BrokenAt(error.column().saturating_sub(1)),
-        Some(Err(_)) | None => Extent::BrokenAt(text.len()),
+        Some(Ok(_)) => ObjectExtent::Whole(values.byte_offset()),
+        Some(Err(error)) if !error.is_eof() => ObjectExtent::BrokenAt(error.column().saturating_sub(1)),
+        Some(Err(_)) | None => ObjectExtent::BrokenAt(text.len()),
     }
 }
 
@@ -34,7 +34,7 @@ pub fn is_cut_off(line: &str) -> bool {
     let line = line.trim_end_matches(char::REPLACEMENT_CHARACTER);
     // A number cut after its sign or point is reported as a bad number, not as the end of input.
     let line = line.strip_suffix(['-', '+', '.']).unwrap_or(line);
-    line.starts_with('{') && extent(line) == Extent::BrokenAt(line.len())
+    line.starts_with('{') && extent(line) == ObjectExtent::BrokenAt(line.len())
 }
 
 /// The whole records on `line`, in order.
@@ -48,7 +48,7 @@ pub fn records<'l>(line: &'l str, is_record: RecordTest) -> Vec<&'l str> {
     let mut follows_no_stub = next_start.is_some_and(|start| is_padding(&line[..start]));
     while let Some(start) = next_start {
         match extent(&line[start..]) {
-            Extent::Whole(length) => {
+            ObjectExtent::Whole(length) => {
                 let (object, after) = line[start..].split_at(length);
                 let after = after.trim_start();
                 let is_followed_like_a_value = after.starts_with([',', '}', ']']);
@@ -64,7 +64,7 @@ pub fn records<'l>(line: &'l str, is_record: RecordTest) -> Vec<&'l str> {
                 follows_no_stub = is_whole_record;
                 next_start = next_brace(line, start + length);
             }
-            Extent::BrokenAt(offset) => {
+            ObjectExtent::BrokenAt(offset) => {
                 let broken_at = start + offset;
                 let ends_like_a_record = matches!(line.as_bytes().get(broken_at), None | Some(b'{' | 0));
                 if ends_like_a_record && let Some(stub) = line.get(start..broken_at) {
@@ -111,7 +111,7 @@ fn brace_after_failure(line: &str, start: usize, broken_at: usize) -> Option<usi
 fn record_in_place_of_a_value<'l>(stub: &'l str, is_record: RecordTest) -> Option<&'l str> {
     let stub = stub.trim_end();
     let (before, object) = stub.split_at(start_of_last_object(stub.as_bytes())?);
-    let is_whole = matches!(extent(object), Extent::Whole(_));
+    let is_whole = matches!(extent(object), ObjectExtent::Whole(_));
     if is_whole && is_record(object, before) { Some(object) } else { None }
 }
 

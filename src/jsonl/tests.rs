@@ -47,7 +47,7 @@ impl Consumer<'static> for Collector {
 fn sources(input: impl Read, limit: usize) -> (Vec<String>, LineReport) {
     let mut collector = Collector::default();
     let report =
-        read_with_limit(crate::basics::text::decoded(input), Position::default(), limit, &mut collector).unwrap();
+        read_with_limit(crate::basics::text::decoded(input), ReadPoint::default(), limit, &mut collector).unwrap();
     (collector.records, report)
 }
 
@@ -108,7 +108,7 @@ proptest! {
         let whole = records.join("\n") + "\n";
         for written in 0..whole.len() {
             let mut collector = Collector::default();
-            let first = read(&whole.as_bytes()[..written], Position::default(), &mut collector).unwrap();
+            let first = read(&whole.as_bytes()[..written], ReadPoint::default(), &mut collector).unwrap();
             let second = read(&whole.as_bytes()[first.end.offset as usize..], first.end, &mut collector).unwrap();
             prop_assert_eq!(&collector.records, &records);
             prop_assert_eq!(collector.lines, Vec::from_iter(1..=records.len() as u64));

@@ -5,7 +5,7 @@ use crate::store::{Occurrence, SessionKey};
 
 /// One thing that `stats` counts.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Step {
+pub enum WorkItem {
     Prompt,
     Interrupt,
     Reply,
@@ -18,7 +18,7 @@ pub enum Step {
 /// The steps of one file so far. Give it the file's events in order.
 pub struct Work {
     session: SessionKey,
-    pub steps: Vec<Occurrence<Step>>,
+    pub steps: Vec<Occurrence<WorkItem>>,
     last_reply: Option<u64>,
 }
 
@@ -35,18 +35,18 @@ impl Work {
         if let Some(reply) = event.reply()
             && self.last_reply.replace(reply.original) != Some(reply.original)
         {
-            self.add(event, reply, Step::Reply);
+            self.add(event, reply, WorkItem::Reply);
         }
         for part in event.parts() {
             match part {
-                Part::Input(kind, _) if kind.is_prompt() => self.add(event, event.identity(), Step::Prompt),
-                Part::Interrupt => self.add(event, event.identity(), Step::Interrupt),
+                Part::Input(kind, _) if kind.is_prompt() => self.add(event, event.identity(), WorkItem::Prompt),
+                Part::Interrupt => self.add(event, event.identity(), WorkItem::Interrupt),
                 // The script counts as the call. The rest of this event is the step's own result.
                 Part::Call(call) if call.is_step_of_a_script() => return,
-                Part::Call(call) => self.add(event, call.identity(), Step::Call(call.name().into())),
+                Part::Call(call) => self.add(event, call.identity(), WorkItem::Call(call.name().into())),
                 Part::Result(result) if result.is_error() => {
                     let is_refusal = matches!(result.outcome(), Outcome::Refused { .. });
-                    self.add(event, result.identity(), if is_refusal { Step::Refusal } else { Step::Failure });
+                    self.add(event, result.identity(), if is_refusal { WorkItem::Refusal } else { WorkItem::Failure });
                 }
                 _ => {}
             }
@@ -54,13 +54,13 @@ impl Work {
     }
 
     /// Only the prompts among the steps.
-    pub fn into_prompts(mut self) -> Vec<Occurrence<Step>> {
-        self.steps.retain(|step| step.item == Step::Prompt);
+    pub fn into_prompts(mut self) -> Vec<Occurrence<WorkItem>> {
+        self.steps.retain(|step| step.item == WorkItem::Prompt);
         self.steps.shrink_to_fit();
         self.steps
     }
 
-    fn add(&mut self, event: &dyn Event, identity: Identity, step: Step) {
+    fn add(&mut self, event: &dyn Event, identity: Identity, step: WorkItem) {
         // A call and its result have the same id.
         let identity = identity.part(std::mem::discriminant(&step));
         self.steps.push(Occurrence { session: self.session, identity, time: event.time(), item: step });

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Bound;
 
 use super::syntax::{REACH, head, tail};
-use super::{Found, Kind};
+use super::{Found, SecretKind};
 
 /// At a `…`, fewer bytes than this give nothing away.
 const SHORTEST_AT_MARK: usize = 4;
@@ -13,13 +13,13 @@ const SHORTEST_AT_EDGE: usize = 8;
 
 /// Known values, in orders that find one by its start and by its end.
 pub struct CutValues {
-    forwards: BTreeMap<String, Kind>,
-    backwards: BTreeMap<String, Kind>,
+    forwards: BTreeMap<String, SecretKind>,
+    backwards: BTreeMap<String, SecretKind>,
 }
 
 impl CutValues {
-    pub fn new<'v>(values: impl Iterator<Item = (&'v str, Kind)>) -> CutValues {
-        let forwards: BTreeMap<String, Kind> = values.map(|(value, kind)| (value.to_owned(), kind)).collect();
+    pub fn new<'v>(values: impl Iterator<Item = (&'v str, SecretKind)>) -> CutValues {
+        let forwards: BTreeMap<String, SecretKind> = values.map(|(value, kind)| (value.to_owned(), kind)).collect();
         let backwards = forwards.iter().map(|(value, &kind)| (reversed(value), kind)).collect();
         CutValues { forwards, backwards }
     }
@@ -41,7 +41,7 @@ impl CutValues {
 }
 
 /// The length of the longest start of a value that `text` ends with, and the kind of that value.
-fn start_of_value(values: &BTreeMap<String, Kind>, text: &str, is_marked: bool) -> Option<(usize, Kind)> {
+fn start_of_value(values: &BTreeMap<String, SecretKind>, text: &str, is_marked: bool) -> Option<(usize, SecretKind)> {
     let is_alphanumeric = |c: char| c.is_ascii_alphanumeric();
     for (at, _) in text.char_indices().filter(|&(at, _)| !text[..at].ends_with(is_alphanumeric)) {
         let rest = &text[at..];

@@ -9,7 +9,7 @@ use super::randomness::is_random;
 use super::syntax::{REACH, bare, leading, start_of_line, tail, trailing};
 use super::value::{is_example, is_generated, is_password_like};
 use super::words::{self, EVERYDAY, NOT_A_VALUE, STOCK};
-use super::{Found, Kind, Secret, personal};
+use super::{Found, Secret, SecretKind, personal};
 
 /// A long value is also learnt in pieces of this many bytes, so that a part of it is found in a snippet.
 const PIECE: usize = 24;
@@ -31,15 +31,15 @@ pub struct Known {
 /// How to mask a text that was learnt.
 #[derive(Clone, Copy)]
 struct Phrase {
-    kind: Kind,
+    kind: SecretKind,
     /// How many bytes at its start are only there to tell the secret from an ordinary word.
     lead: usize,
-    fit: Fit,
+    fit: ValueFit,
 }
 
 /// How a phrase must fit into the text around it.
 #[derive(Clone, Copy, PartialEq)]
-enum Fit {
+enum ValueFit {
     /// It is so unlikely that it is the secret wherever it stands.
     Anywhere,
     /// It may be a part of an innocent word, so it must stand by itself.
@@ -67,7 +67,7 @@ impl Known {
         if is_surely_home && !is_ordinary {
             let capitalised = name.char_indices().map(|(at, c)| if at == 0 { c.to_ascii_uppercase() } else { c });
             for spelling in [name.to_owned(), name.to_lowercase(), name.to_uppercase(), capitalised.collect()] {
-                self.phrases.insert(spelling, Phrase { kind: Kind::UserName, lead: 0, fit: Fit::Alone });
+                self.phrases.insert(spelling, Phrase { kind: SecretKind::UserName, lead: 0, fit: ValueFit::Alone });
             }
         }
     }
@@ -83,7 +83,10 @@ impl Known {
             .build(self.phrases.keys())
             .expect("the secrets of some sessions fit in an automaton");
         let wholes = self.phrases.iter().filter(|(text, phrase)| {
-            phrase.lead == 0 && phrase.fit != Fit::Piece && phrase.kind != Kind::UserName && !is_example(text)
+            phrase.lead == 0
+                && phrase.fit != ValueFit::Piece
+                && phrase.kind != SecretKind::UserName
+                && !is_example(text)
         });
         let cut_values = CutValues::new(wholes.map(|(text, phrase)| (text.as_str(), phrase.kind)));
         Recurrences { search, cut_values, phrases: self.phrases.into_values().collect(), user_names: self.user_names }
@@ -94,12 +97,12 @@ impl Known {
         let phrase = |fit| Phrase { kind: *kind, lead: 0, fit };
         if self.is_ordinary(secret) {
             if !lead.is_empty() {
-                self.phrases.insert(format!("{lead}{value}"), Phrase { lead: lead.len(), ..phrase(Fit::Alone) });
+                self.phrases.insert(format!("{lead}{value}"), Phrase { lead: lead.len(), ..phrase(ValueFit::Alone) });
             }
             return;
         }
         if value.len() <= REACH {
-            let whole = phrase(if is_generated(value, 10) { Fit::Anywhere } else { Fit::Alone });
+            let whole = phrase(if is_generated(value, 10) { ValueFit::Anywhere } else { ValueFit::Alone });
             for spelling in
                 [value.clone(), value.split_whitespace().collect::<Vec<_>>().join(" "), percent_encoded(value)]
             {
@@ -109,11 +112,11 @@ impl Known {
         // The lines of a key and the cookies of a header also recur one by one.
         for part in value.split(|c: char| !c.is_ascii_graphic() || "\"';".contains(c)) {
             if part.len() >= 2 * PIECE && is_generated(part, PIECE) {
-                self.phrases.extend(pieces(part).into_iter().map(|piece| (piece.to_owned(), phrase(Fit::Piece))));
+                self.phrases.extend(pieces(part).into_iter().map(|piece| (piece.to_owned(), phrase(ValueFit::Piece))));
             } else if is_generated(part, 16) {
-                self.phrases.insert(part.to_owned(), phrase(Fit::Anywhere));
+                self.phrases.insert(part.to_owned(), phrase(ValueFit::Anywhere));
             } else if is_password_like(part) {
-                self.phrases.insert(part.to_owned(), phrase(Fit::Alone));
+                self.phrases.insert(part.to_owned(), phrase(ValueFit::Alone));
             }
         }
     }
@@ -123,7 +126,8 @@ impl Known {
         // No service issues a word or two as a token. It is a placeholder, such as `local-proxy`.
         let is_words =
             value.bytes().all(|byte| byte.is_ascii_lowercase() || b"-_".contains(&byte)) && !is_random(value);
-        let is_placeholder = *kind == Kind::Token && is_words && value.len() <= 16 && words::split(value).count() <= 2;
+        let is_placeholder =
+            *kind == SecretKind::Token && is_words && value.len() <= 16 && words::split(value).count() <= 2;
         let is_project = self.folders.contains(&value.to_ascii_lowercase());
         value.trim().len() < SHORTEST_VALUE || is_common(value) || is_placeholder || is_project
     }
@@ -186,12 +190,13 @@ impl Recurrences {
             let starts_inside_word = phrase.lead == 0 && text[..span.start].ends_with(is_alphanumeric);
             let is_inside_word = starts_inside_word || text[span.end..].starts_with(is_alphanumeric);
             // A report links to its pull requests, and with another owner the link would lead elsewhere.
-            let is_link = phrase.kind == Kind::UserName && bare(&text[span.end..]).split('/').nth(2) == Some("pull");
-            if phrase.fit == Fit::Alone && (is_inside_word || is_link) {
+            let is_link =
+                phrase.kind == SecretKind::UserName && bare(&text[span.end..]).split('/').nth(2) == Some("pull");
+            if phrase.fit == ValueFit::Alone && (is_inside_word || is_link) {
                 from = span.end;
                 continue;
             }
-            if phrase.fit == Fit::Piece {
+            if phrase.fit == ValueFit::Piece {
                 span.start -= trailing(tail(&text[from..span.start], PIECE), is_word_byte).len();
                 span.end += leading(&text[span.end..], is_word_byte).len();
             }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::known::{Known, Recurrences};
 
-use super::{Found, Kind, Origin, Plain, merged, personal, rules};
+use super::{Found, Origin, Plain, SecretKind, merged, personal, rules};
 use crate::basics::text;
 
 /// Masks what the rules recognise and what is [`Known`], and counts it.
@@ -17,7 +17,7 @@ pub struct Masker {
 
 /// How many pieces of each kind were masked.
 #[derive(Default)]
-pub struct Tally(BTreeMap<Kind, u64>);
+pub struct Tally(BTreeMap<SecretKind, u64>);
 
 impl Tally {
     pub fn add(&mut self, other: &Tally) {
@@ -27,7 +27,7 @@ impl Tally {
     }
 
     pub fn has_more_than_user_names(&self) -> bool {
-        self.0.keys().any(|&kind| kind != Kind::UserName)
+        self.0.keys().any(|&kind| kind != SecretKind::UserName)
     }
 
     /// A sentence that counts what was masked, if anything was.
@@ -84,10 +84,10 @@ impl Masker {
     }
 }
 
-fn replacement(kind: Kind) -> String {
+fn replacement(kind: SecretKind) -> String {
     match kind {
         // Markdown would take the backslash before a bracket in a Windows path for an escape.
-        Kind::UserName => "USER".to_owned(),
+        SecretKind::UserName => "USER".to_owned(),
         _ => format!("[redacted {}]", kind.name()),
     }
 }

@@ -23,7 +23,7 @@ pub use rules::Origin;
 
 /// What a masked piece of text was. Where two overlap, the kind that comes first here names them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Kind {
+pub enum SecretKind {
     PrivateKey,
     ApiKey,
     UrlPassword,
@@ -33,16 +33,16 @@ pub enum Kind {
     UserName,
 }
 
-impl Kind {
+impl SecretKind {
     pub fn name(self) -> &'static str {
         match self {
-            Kind::PrivateKey => "private key",
-            Kind::ApiKey => "API key",
-            Kind::UrlPassword => "URL password",
-            Kind::Password => "password",
-            Kind::Token => "token",
-            Kind::Email => "e-mail address",
-            Kind::UserName => "user name",
+            SecretKind::PrivateKey => "private key",
+            SecretKind::ApiKey => "API key",
+            SecretKind::UrlPassword => "URL password",
+            SecretKind::Password => "password",
+            SecretKind::Token => "token",
+            SecretKind::Email => "e-mail address",
+            SecretKind::UserName => "user name",
         }
     }
 }
@@ -50,7 +50,7 @@ impl Kind {
 /// A secret that was found in a text. It has no `Debug`, so that it cannot slip into a message.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Secret {
-    pub kind: Kind,
+    pub kind: SecretKind,
     /// The secret without escapes and colour codes.
     pub value: String,
     /// The few characters before it on its line. They tell a password that is an ordinary word from that word.
@@ -70,14 +70,14 @@ impl Secret {
 /// A range of bytes that is to be masked.
 #[derive(Clone, Debug, PartialEq)]
 struct Found {
-    kind: Kind,
+    kind: SecretKind,
     span: Range<usize>,
     /// Little but its looks speaks for it. It is masked, but raises no alarm.
     is_guess: bool,
 }
 
 impl Found {
-    fn new(kind: Kind, span: Range<usize>) -> Found {
+    fn new(kind: SecretKind, span: Range<usize>) -> Found {
         Found { kind, span, is_guess: false }
     }
 
@@ -86,7 +86,7 @@ impl Found {
     }
 
     /// `part` must be a slice of `text`.
-    fn of(kind: Kind, text: &str, part: &str) -> Found {
+    fn of(kind: SecretKind, text: &str, part: &str) -> Found {
         let start = syntax::offset_of(text, part);
         Found::new(kind, start..start + part.len())
     }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::syntax::{REACH, head, is_name_byte, leading, tail};
-use super::{Found, Kind};
+use super::{Found, SecretKind};
 use crate::basics::text::pattern;
 
 /// Folders among the homes that are nobody's, and the mask itself.
@@ -34,7 +34,7 @@ pub fn emails(text: &str, secrets: &[Found]) -> Vec<Found> {
         let at_sign = email.start() + email.as_str().find('@').unwrap_or_default();
         let follows_password = secrets.binary_search_by_key(&at_sign, |secret| secret.span.end).is_ok();
         if !follows_password && !LOOKALIKE.is_match(email.as_str()) {
-            found.push(Found::new(Kind::Email, email.range()));
+            found.push(Found::new(SecretKind::Email, email.range()));
         }
     }
     found
@@ -59,7 +59,7 @@ pub fn user_names(text: &str, known: &BTreeSet<String>) -> Vec<Found> {
             length = length.max(guessed_length(rest, is_folder_name));
         }
         if length > 0 && !SHARED_FOLDERS.contains(&&rest[..length]) {
-            found.push(Found::of(Kind::UserName, text, &rest[..length]));
+            found.push(Found::of(SecretKind::UserName, text, &rest[..length]));
         }
     }
     // A name that is an everyday word stays elsewhere, but not as the owner and the group in a listing.
@@ -67,7 +67,7 @@ pub fn user_names(text: &str, known: &BTreeSet<String>) -> Vec<Found> {
         LazyLock::new(|| pattern(r"[r-][w-][xsS-][r-][w-][xtT-][@+.]? +[0-9]+ +([^ ]+) +([^ ]+)"));
     for row in LISTING.captures_iter(text) {
         let owners = row.iter().skip(1).flatten().filter(|owner| known.contains(owner.as_str()));
-        found.extend(owners.map(|owner| Found::new(Kind::UserName, owner.range())));
+        found.extend(owners.map(|owner| Found::new(SecretKind::UserName, owner.range())));
     }
     found
 }

@@ -20,12 +20,12 @@ const SAMPLE_BYTES: u64 = 1024;
 /// The files that were found for one session.
 struct Gathered {
     agent: &'static dyn Agent,
-    transcripts: BTreeMap<TranscriptName, Copies>,
+    transcripts: BTreeMap<TranscriptKey, Copies>,
 }
 
 /// What tells the transcripts of one session apart. The current main transcript, with neither, sorts first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct TranscriptName {
+struct TranscriptKey {
     subagent: Option<String>,
     version: Option<String>,
 }
@@ -52,7 +52,7 @@ pub fn sessions(run: &Run, roots: &[Root], with_prompts_only: bool) -> Vec<Sessi
             let session = by_id.entry(found.session).or_insert_with(new);
             let copies = session
                 .transcripts
-                .entry(TranscriptName { subagent: found.subagent, version: found.version })
+                .entry(TranscriptKey { subagent: found.subagent, version: found.version })
                 .or_default();
             copies.files.push(disk);
             copies.title = copies.title.take().or(found.title);
@@ -68,7 +68,7 @@ pub fn sessions(run: &Run, roots: &[Root], with_prompts_only: bool) -> Vec<Sessi
     for ((id, gathered), short_id) in by_id.into_iter().zip(short_ids) {
         let key = SessionKey::new(sessions.len());
         let mut files = Vec::new();
-        for (TranscriptName { subagent, version }, copies) in gathered.transcripts {
+        for (TranscriptKey { subagent, version }, copies) in gathered.transcripts {
             let (disk, twins) = choose_copy(run, gathered.agent, copies.files, roots);
             files.push(LogFile {
                 key: FileKey::new(key, files.len()),
@@ -107,7 +107,7 @@ fn add_prompts_only(run: &Run, roots: &[Root], by_id: &mut BTreeMap<String, Gath
             let new = || Gathered { agent: root.agent, transcripts: BTreeMap::new() };
             let session = by_id.entry(rebuilt.session.clone()).or_insert_with(new);
             let copies = Copies { files: vec![disk], rebuilt: Some(Box::new(rebuilt)), ..Copies::default() };
-            session.transcripts.insert(TranscriptName { subagent: None, version: None }, copies);
+            session.transcripts.insert(TranscriptKey { subagent: None, version: None }, copies);
         }
     }
 }

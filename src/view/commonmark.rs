@@ -27,7 +27,7 @@ pub fn to_html(markdown: &str) -> String {
 
 /// Where a text is put in a Markdown document.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Placement {
+pub enum MarkdownPlacement {
     Body,
     Quote,
 }
@@ -36,7 +36,7 @@ pub enum Placement {
 ///
 /// A text keeps its spelling if that is inert already. Otherwise it is written anew, and as a last resort as code.
 /// Each form is parsed again as it will be placed, so nothing rests on the writer being right.
-pub fn embedded(markdown: &str, placement: Placement) -> String {
+pub fn embedded(markdown: &str, placement: MarkdownPlacement) -> String {
     let as_written = placed(markdown, placement);
     if is_inert(&as_written) && !has_doubtful_text(&as_written) {
         return as_written;
@@ -92,8 +92,8 @@ pub fn indented(lines: &str, prefix: &str) -> String {
     indented
 }
 
-fn placed(markdown: &str, placement: Placement) -> String {
-    indented(text::clean(markdown).trim_end(), if placement == Placement::Quote { "> " } else { "" })
+fn placed(markdown: &str, placement: MarkdownPlacement) -> String {
+    indented(text::clean(markdown).trim_end(), if placement == MarkdownPlacement::Quote { "> " } else { "" })
 }
 
 fn longest_backtick_run(text: &str) -> usize {

@@ -15,7 +15,7 @@ const INDENT: usize = 3;
 const LONGEST_NAME: usize = 48;
 
 /// One thing that `doctor` looks for, and what it found.
-struct Check {
+struct Examination {
     /// What is said if there are no `lines`.
     all_clear: String,
     finding: String,
@@ -45,7 +45,7 @@ pub fn text(response: &Masked<DoctorResponse>, screen: &Screen) -> Text {
     Text::paragraphs([opening.into(), passed].into_iter().chain(findings))
 }
 
-fn finding(Check { finding, mut lines, advice, .. }: Check, screen: &Screen) -> Text {
+fn finding(Examination { finding, mut lines, advice, .. }: Examination, screen: &Screen) -> Text {
     if lines.len() > LINES_PER_CHECK {
         let more = format!("and {} more, in --json", lines.len() - LINES_PER_CHECK);
         lines.truncate(LINES_PER_CHECK);
@@ -60,7 +60,7 @@ fn finding(Check { finding, mut lines, advice, .. }: Check, screen: &Screen) -> 
     text
 }
 
-fn damage(response: &DoctorResponse) -> Check {
+fn damage(response: &DoctorResponse) -> Examination {
     let mut lines = Vec::new();
     for in_one_file in response.damaged.chunk_by(|a, b| a.reference.place.file == b.reference.place.file) {
         let first = &in_one_file[0];
@@ -68,7 +68,7 @@ fn damage(response: &DoctorResponse) -> Check {
         let more = if later > 0 { format!(" and {}", counted(later, "later line")) } else { String::new() };
         lines.push(format!("{} (line {}{more})", first.reference, first.line));
     }
-    Check {
+    Examination {
         all_clear: "No damaged lines".into(),
         finding: counted(response.damaged_count, "damaged line"),
         lines,
@@ -77,12 +77,12 @@ fn damage(response: &DoctorResponse) -> Check {
     }
 }
 
-fn unknown(response: &DoctorResponse) -> Check {
+fn unknown(response: &DoctorResponse) -> Examination {
     let mut lines = Vec::new();
     for (what, counts) in [("event", &response.unknown_types), ("block", &response.unknown_blocks)] {
         lines.extend(counts.iter().map(|(name, &count)| format!("{what} {}: {}", identifier(name), grouped(count))));
     }
-    Check {
+    Examination {
         all_clear: "No unknown event or block types".into(),
         finding: counted(lines.len(), "unknown type"),
         lines,
@@ -90,13 +90,13 @@ fn unknown(response: &DoctorResponse) -> Check {
     }
 }
 
-fn drift(response: &DoctorResponse) -> Check {
+fn drift(response: &DoctorResponse) -> Examination {
     let mut lines = Vec::new();
     for drift in &response.drift {
         let records = counted(drift.count, &format!("{} record", identifier(&drift.event_type)));
         lines.push(format!("client {}: {} in {records}", identifier(&drift.version), drift.field));
     }
-    Check {
+    Examination {
         all_clear: "No format drift".into(),
         finding: "Format drift: fields that cclog relies on are missing or retyped".into(),
         lines,
@@ -106,7 +106,7 @@ fn drift(response: &DoctorResponse) -> Check {
     }
 }
 
-fn expiry(response: &DoctorResponse, screen: &Screen) -> Check {
+fn expiry(response: &DoctorResponse, screen: &Screen) -> Examination {
     let mut lines = Vec::new();
     for session in &response.expiring {
         let when = match (session.due <= Some(screen.clock.now), &session.by_project_of) {
@@ -119,7 +119,7 @@ fn expiry(response: &DoctorResponse, screen: &Screen) -> Check {
         };
         lines.push(format!("{}  {when}", session.short_id));
     }
-    Check {
+    Examination {
         all_clear: format!("Nothing is lost to the cleanup within {WARNING_DAYS} days"),
         finding: format!("The cleanup will delete {} within {WARNING_DAYS} days", counted(lines.len(), "session")),
         lines,
@@ -130,12 +130,12 @@ fn expiry(response: &DoctorResponse, screen: &Screen) -> Check {
     }
 }
 
-fn other_versions(response: &DoctorResponse) -> Check {
+fn other_versions(response: &DoctorResponse) -> Examination {
     let mut lines = Vec::new();
     for of_one_session in response.other_versions.chunk_by(|a, b| a.session == b.session) {
         lines.push(format!("{}  {}", of_one_session[0].short_id, counted(of_one_session.len(), "file")));
     }
-    Check {
+    Examination {
         all_clear: "No archived version is left unread".into(),
         finding: format!("An archive holds another version of {}", counted(lines.len(), "session")),
         lines,
@@ -143,10 +143,10 @@ fn other_versions(response: &DoctorResponse) -> Check {
     }
 }
 
-fn secrets(response: &DoctorResponse) -> Check {
+fn secrets(response: &DoctorResponse) -> Examination {
     let lines: Vec<String> =
         response.secrets.chunk_by(|a, b| a.session == b.session).map(secrets_of_one_session).collect();
-    Check {
+    Examination {
         all_clear: "No secrets of a known pattern".into(),
         finding: format!("Possible secrets in {}", counted(lines.len(), "session")),
         lines,

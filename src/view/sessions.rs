@@ -36,7 +36,7 @@ const NARROWEST_PROJECT: usize = 16;
 const YEAR_LENGTH: usize = 5;
 
 /// What the table has room for.
-struct Layout {
+struct ListLayout {
     has_branch_column: bool,
     has_root_column: bool,
     has_year: bool,
@@ -63,7 +63,7 @@ fn table(response: &SessionsResponse, screen: &Screen) -> Text {
     if response.sessions.is_empty() {
         return Text::default();
     }
-    let mut layout = Layout::new(response, screen);
+    let mut layout = ListLayout::new(response, screen);
     let mut table = layout.table(response, screen);
     // A branch tells sessions apart and a size seldom does, so the size goes before anything is cut.
     if screen.room(0) < table.natural_width().min(WIDE_SCREEN) && !is_sorted_by_size(response) {
@@ -85,12 +85,12 @@ fn is_sorted_by_size(response: &SessionsResponse) -> bool {
     rows.is_sorted_by_key(|row| Reverse(row.bytes)) && !rows.is_sorted_by_key(|row| Reverse(row.ended))
 }
 
-impl Layout {
-    fn new(response: &SessionsResponse, screen: &Screen) -> Layout {
+impl ListLayout {
+    fn new(response: &SessionsResponse, screen: &Screen) -> ListLayout {
         let is_narrow = screen.room(0) < WIDE_SCREEN;
         let now = screen.clock.minute(Some(screen.clock.now));
         let is_this_year = |row: &SessionRow| screen.clock.minute(row.ended).starts_with(&now[..YEAR_LENGTH]);
-        Layout {
+        ListLayout {
             // A narrow screen has room for a branch or a root beside the project. With both, the branch follows the title.
             has_branch_column: !(is_narrow && response.has_several_roots),
             has_root_column: response.has_several_roots,

@@ -11,7 +11,7 @@ use crate::query::census::{Census, RecordCount};
 use crate::query::types::TypesResponse;
 
 /// One line of either table.
-struct Row<'c> {
+struct TypeRow<'c> {
     name: &'c str,
     records: RecordCount,
     meaning: &'static str,
@@ -28,9 +28,9 @@ pub fn text(response: &Masked<TypesResponse>, screen: &Screen) -> Text {
 pub(super) fn tables(census: &Census, screen: &Screen) -> Text {
     let mut types = Vec::new();
     for (name, counted) in &census.types {
-        types.push(Row { name, records: counted.records, meaning: counted.meaning.unwrap_or("unknown to cclog") });
+        types.push(TypeRow { name, records: counted.records, meaning: counted.meaning.unwrap_or("unknown to cclog") });
     }
-    let authors = Author::ALL.map(|author| Row {
+    let authors = Author::ALL.map(|author| TypeRow {
         name: author.name(),
         records: census.by_author(author),
         meaning: meaning(author),
@@ -42,7 +42,7 @@ pub(super) fn tables(census: &Census, screen: &Screen) -> Text {
     ])
 }
 
-fn table(header: &str, mut rows: Vec<Row>, screen: &Screen) -> Text {
+fn table(header: &str, mut rows: Vec<TypeRow>, screen: &Screen) -> Text {
     rows.retain(|row| row.records.count > 0);
     if rows.is_empty() {
         return Text::default();
@@ -52,7 +52,7 @@ fn table(header: &str, mut rows: Vec<Row>, screen: &Screen) -> Text {
     let figures = ["Count", "Share", "Size"].map(Column::number);
     let mut table =
         Table::new([Column::text(header)].into_iter().chain(figures).chain([Column::text("").styled(Style::DIM)]));
-    for Row { name, records: RecordCount { count, bytes }, meaning } in rows {
+    for TypeRow { name, records: RecordCount { count, bytes }, meaning } in rows {
         table.row([name, &grouped(count), &units::percent(count, total), &units::size(bytes), meaning]);
     }
     table.render(screen.width)

@@ -1,5 +1,7 @@
 //! The source against `docs/architecture.md`: imports go only downward, and each agent's format stays in its folder.
 
+use std::collections::BTreeMap;
+
 use regex::Regex;
 use walkdir::WalkDir;
 
@@ -65,4 +67,17 @@ fn nothing_outside_an_agents_folder_names_that_agents_module() {
     for (names, source) in sources().into_iter().filter(|(names, _)| names[0] != "agent") {
         assert!(!named.is_match(&source), "{}", names.join("/"));
     }
+}
+
+#[test]
+fn a_type_name_means_one_thing() {
+    let declaration = Regex::new(r"(?m)^(?:pub(?:\(\w+\))? )?(?:struct|enum|trait) (\w+)").unwrap();
+    let mut files_by_name: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (names, source) in sources().into_iter().filter(|(names, _)| names.iter().all(|name| name != "tests")) {
+        for found in declaration.captures_iter(&source) {
+            files_by_name.entry(found[1].to_owned()).or_default().push(names.join("/"));
+        }
+    }
+    files_by_name.retain(|_, files| files.len() > 1);
+    assert_eq!(files_by_name, BTreeMap::new());
 }

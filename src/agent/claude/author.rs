@@ -1,7 +1,7 @@
 //! Who wrote a `user` event. Most are tool results, and many of the rest come from the client.
 
 use super::event::ClaudeEvent;
-use super::record::Content;
+use super::record::MessageContent;
 use crate::jsonl::Json;
 use crate::model::{Author, Event};
 
@@ -54,7 +54,7 @@ pub fn classify(event: &ClaudeEvent, text: &str, is_to_a_subagent: bool) -> User
     if content.has_block("tool_result") {
         return UserEvent::ToolResult;
     }
-    let origin = Origin::of(record.origin);
+    let origin = PromptOrigin::of(record.origin);
     let source = record.prompt_source.text().unwrap_or_default();
     let entrypoint = record.entrypoint.text().unwrap_or_default();
     let is_from_a_peer = is_peer_message(text) || record.origin.get("kind").is("peer");
@@ -64,7 +64,7 @@ pub fn classify(event: &ClaudeEvent, text: &str, is_to_a_subagent: bool) -> User
     } else if record.plan_content.is_set() && is_plan(text) && !event.is_by_subagent() {
         // Newer clients give a plan the origin of their own text.
         UserEvent::AcceptedPlan
-    } else if record.is_compact_summary.is_true() || origin == Origin::NotHuman || record.is_meta.is_true() {
+    } else if record.is_compact_summary.is_true() || origin == PromptOrigin::NotHuman || record.is_meta.is_true() {
         not_the_persons
     } else if is_interrupt(text) {
         UserEvent::Interrupt
@@ -74,7 +74,7 @@ pub fn classify(event: &ClaudeEvent, text: &str, is_to_a_subagent: bool) -> User
         UserEvent::Command
     } else if starts_with_any(text, &COMMAND_OUTPUT) {
         UserEvent::ClientText
-    } else if origin == Origin::Human || matches!(&*source, "typed" | "queued" | "suggestion_accepted") {
+    } else if origin == PromptOrigin::Human || matches!(&*source, "typed" | "queued" | "suggestion_accepted") {
         UserEvent::Prompt
     } else if is_notification(text) || source == "system" {
         not_the_persons
@@ -92,25 +92,25 @@ pub fn classify(event: &ClaudeEvent, text: &str, is_to_a_subagent: bool) -> User
 }
 
 /// Whether the person wrote straight to a subagent. The parent's prompts that a forked subagent starts with are not that.
-pub fn is_typed_to_a_subagent(event: &ClaudeEvent, origin: Origin) -> bool {
-    origin == Origin::Human && event.is_by_subagent() && !event.record.forked_from.is_object()
+pub fn is_typed_to_a_subagent(event: &ClaudeEvent, origin: PromptOrigin) -> bool {
+    origin == PromptOrigin::Human && event.is_by_subagent() && !event.record.forked_from.is_object()
 }
 
 /// What the `origin` field of newer clients says about who wrote something.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Origin {
+pub enum PromptOrigin {
     Human,
     /// An origin that cclog does not know counts as this too.
     NotHuman,
     NotGiven,
 }
 
-impl Origin {
-    pub fn of(origin: Json) -> Origin {
+impl PromptOrigin {
+    pub fn of(origin: Json) -> PromptOrigin {
         match origin.get("kind").text().as_deref() {
-            Some("human") => Origin::Human,
-            Some(_) => Origin::NotHuman,
-            None => Origin::NotGiven,
+            Some("human") => PromptOrigin::Human,
+            Some(_) => PromptOrigin::NotHuman,
+            None => PromptOrigin::NotGiven,
         }
     }
 }
@@ -123,7 +123,7 @@ pub struct MessageText {
 }
 
 impl MessageText {
-    pub fn of(content: &Content) -> MessageText {
+    pub fn of(content: &MessageContent) -> MessageText {
         let mut message = MessageText::default();
         for block in content.texts() {
             let text = without_context(&block);

@@ -29,7 +29,7 @@ const MANAGED_SETTINGS: &str = if cfg!(windows) {
 /// The part of a settings file that is about the cleanup.
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Settings {
+struct CleanupSettings {
     cleanup_period_days: Option<f64>,
     desktop_session_cleanup_period_days: Option<f64>,
     #[serde(skip)]
@@ -47,7 +47,7 @@ impl Cleanup for Claude {
             of_project
                 .iter()
                 .flatten()
-                .map(|path| Settings { is_of_a_project: true, ..read_settings(path, &Problems::default()) }),
+                .map(|path| CleanupSettings { is_of_a_project: true, ..read_settings(path, &Problems::default()) }),
         );
         settings.push(read_settings(&root.join("settings.json"), problems));
 
@@ -111,17 +111,17 @@ fn is_kept_as_a_desktop_session(transcript: &Path) -> bool {
 }
 
 /// A file that is missing or empty sets nothing.
-fn read_settings(path: &Path, problems: &Problems) -> Settings {
+fn read_settings(path: &Path, problems: &Problems) -> CleanupSettings {
     if !path.exists() {
-        return Settings::default();
+        return CleanupSettings::default();
     }
     let parsed = match file::read_text(path) {
-        Ok(text) if text.trim().is_empty() => Ok(Settings::default()),
+        Ok(text) if text.trim().is_empty() => Ok(CleanupSettings::default()),
         Ok(text) => serde_json::from_str(&text).map_err(|error| error.to_string()),
         Err(error) => Err(error.to_string()),
     };
     parsed.unwrap_or_else(|cause| {
         problems.warn(format!("assumed a cleanup after {DEFAULT_DAYS} days: {}: {cause}", path.display()));
-        Settings::default()
+        CleanupSettings::default()
     })
 }

@@ -32,7 +32,9 @@ mod wrapping;
 
 use std::path::{Path, PathBuf};
 
-use super::{Agent, Decoder, FileContext, Format, FoundTranscript, Home, Layout, RebuiltTranscript, UsualRoot, Want};
+use super::{
+    Agent, Decoder, FileContext, FoundTranscript, Home, Layout, LogFormat, RebuiltTranscript, UsualRoot, Want,
+};
 use crate::basics::problems::Problems;
 use crate::jsonl::{Json, Prefilter};
 use crate::model::Event;
@@ -101,7 +103,7 @@ impl Layout for Claude {
     }
 }
 
-impl Format for Claude {
+impl LogFormat for Claude {
     fn decoder(&self, context: FileContext) -> Box<dyn Decoder> {
         Box::new(ClaudeDecoder { title: context.title.map(String::from) })
     }

@@ -1,9 +1,9 @@
 //! Who said and did what in each of Claude Code's events.
 
-use super::author::{self, MessageText, Origin, UserEvent};
+use super::author::{self, MessageText, PromptOrigin, UserEvent};
 use super::event::ClaudeEvent;
 use super::kinds::EventKind;
-use super::record::Content;
+use super::record::MessageContent;
 use super::tool::{CallBlock, ResultBlock};
 use super::wrapping;
 use crate::model::{Event, InputKind, LateText, Part, Task};
@@ -73,7 +73,7 @@ fn is_to_a_subagent(event: &ClaudeEvent) -> bool {
 
 fn of_reply<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     let content = &event.record.message.content;
-    if let Content::Text(text) = content {
+    if let MessageContent::Text(text) = content {
         return vec![Part::Reply(LateText::Decoded(text.as_ref().into()))];
     }
     let mut parts = Vec::new();
@@ -94,11 +94,12 @@ fn of_reply<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
 
 fn of_queued_command<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     let attachment = &event.record.attachment;
-    let origin = Origin::of(attachment.origin);
-    let is_marked_as_a_prompt = attachment.mode.is("prompt") || (origin == Origin::Human && !attachment.mode.is_set());
+    let origin = PromptOrigin::of(attachment.origin);
+    let is_marked_as_a_prompt =
+        attachment.mode.is("prompt") || (origin == PromptOrigin::Human && !attachment.mode.is_set());
     let is_typed_here = is_marked_as_a_prompt
         && !attachment.is_meta.is_true()
-        && origin != Origin::NotHuman
+        && origin != PromptOrigin::NotHuman
         && !is_to_a_subagent(event);
     let MessageText { text, context } = MessageText::of(&attachment.prompt);
     if text.is_empty() && !context.is_empty() {
@@ -139,7 +140,7 @@ fn mid_turn(text: String, may_be_the_persons: bool) -> Part<'static> {
     }
 }
 
-fn add_media(content: &Content, parts: &mut Vec<Part>) {
+fn add_media(content: &MessageContent, parts: &mut Vec<Part>) {
     for block in content.blocks().iter().filter(|block| block.kind.is("image") || block.kind.is("document")) {
         let name = block.source.get("media_type").words().or(block.kind.text());
         parts.push(Part::Media(name.unwrap_or_default().into_owned()));

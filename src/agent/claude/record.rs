@@ -45,7 +45,7 @@ object! {
         "thinkingDisplay" => thinking_display,
         ;
         "message" => message: Message<'a>,
-        "content" => content: Content<'a>,
+        "content" => content: MessageContent<'a>,
         "attachment" => attachment: Attachment<'a>,
         "toolUseResult" => details: ResultDetails<'a>,
     }
@@ -58,7 +58,7 @@ object! {
         "model" => model,
         "stop_reason" => stop_reason,
         ;
-        "content" => content: Content<'a>,
+        "content" => content: MessageContent<'a>,
         "usage" => usage: Usage<'a>,
     }
 }
@@ -120,7 +120,7 @@ object! {
         "isMeta" => is_meta,
         "origin" => origin,
         ;
-        "prompt" => prompt: Content<'a>,
+        "prompt" => prompt: MessageContent<'a>,
     }
 }
 
@@ -153,16 +153,16 @@ object! {
 
 /// The content of a message, which is one string or a list of blocks.
 #[derive(Default)]
-pub enum Content<'a> {
+pub enum MessageContent<'a> {
     #[default]
     Missing,
     Text(Cow<'a, str>),
     Blocks(Vec<Block<'a>>),
 }
 
-impl<'a> Shape<'a> for Content<'a> {
+impl<'a> Shape<'a> for MessageContent<'a> {
     fn read_string(&mut self, text: impl Into<Cow<'a, str>>) {
-        *self = Content::Text(text.into());
+        *self = MessageContent::Text(text.into());
     }
 
     fn read_array<S: SeqAccess<'a>>(&mut self, source: &'a str, mut items: S) -> Result<(), S::Error> {
@@ -170,19 +170,19 @@ impl<'a> Shape<'a> for Content<'a> {
         while items.next_element_seed(Lenient { source, target: &mut block })?.is_some() {
             blocks.push(std::mem::take(&mut block));
         }
-        *self = Content::Blocks(blocks);
+        *self = MessageContent::Blocks(blocks);
         Ok(())
     }
 }
 
-impl<'a> Content<'a> {
+impl<'a> MessageContent<'a> {
     pub fn is_missing(&self) -> bool {
-        matches!(self, Content::Missing)
+        matches!(self, MessageContent::Missing)
     }
 
     pub fn blocks(&self) -> &[Block<'a>] {
         match self {
-            Content::Blocks(blocks) => blocks,
+            MessageContent::Blocks(blocks) => blocks,
             _ => &[],
         }
     }
@@ -194,7 +194,7 @@ impl<'a> Content<'a> {
     /// The string, or the text of each text block.
     pub fn texts(&self) -> impl Iterator<Item = Cow<'_, str>> {
         let whole = match self {
-            Content::Text(text) => Some(Cow::Borrowed(text.as_ref())),
+            MessageContent::Text(text) => Some(Cow::Borrowed(text.as_ref())),
             _ => None,
         };
         let blocks = self.blocks().iter().filter(|block| block.kind.is("text"));

@@ -32,7 +32,7 @@ mod step;
 mod tokens;
 mod wrapping;
 
-use super::{Agent, Decoder, FileContext, Format, Want};
+use super::{Agent, Decoder, FileContext, LogFormat, Want};
 use crate::jsonl::Prefilter;
 
 /// OpenAI's Codex, whose terminal, desktop and editor clients share one format.
@@ -40,7 +40,7 @@ pub struct Codex;
 
 impl Agent for Codex {}
 
-impl Format for Codex {
+impl LogFormat for Codex {
     fn decoder(&self, context: FileContext) -> Box<dyn Decoder> {
         Box::new(decoder::CodexDecoder::new(context))
     }

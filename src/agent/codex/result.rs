@@ -32,12 +32,12 @@ const FAILURES: [&str; 7] = [
 /// The record of a call's output.
 pub struct OutputRecord<'e> {
     event: &'e CodexEvent<'e>,
-    output: OnceCell<Output>,
+    output: OnceCell<ParsedOutput>,
 }
 
 /// An output, taken apart.
 #[derive(Default)]
-struct Output {
+struct ParsedOutput {
     /// What the tool itself printed.
     text: String,
     has_failed: bool,
@@ -52,8 +52,8 @@ impl<'e> OutputRecord<'e> {
         OutputRecord { event, output: OnceCell::new() }
     }
 
-    fn parsed(&self) -> &Output {
-        self.output.get_or_init(|| Output::parse(text_of(self.event.record.payload.output)))
+    fn parsed(&self) -> &ParsedOutput {
+        self.output.get_or_init(|| ParsedOutput::parse(text_of(self.event.record.payload.output)))
     }
 
     fn patch_end(&self) -> Option<&PatchEnd> {
@@ -140,8 +140,8 @@ impl ToolResult for OutputRecord<'_> {
     }
 }
 
-impl Output {
-    fn parse(whole: String) -> Output {
+impl ParsedOutput {
+    fn parse(whole: String) -> ParsedOutput {
         // Older clients wrap the output in JSON.
         let wrapper = Json::parsed(&whole).members();
         if let Some(text) = wrapper.get("output").text()
@@ -149,19 +149,19 @@ impl Output {
         {
             let exit_code = wrapper.get("metadata").get("exit_code");
             let has_failed = is_failing_status(exit_code);
-            return Output { text: text.into_owned(), has_failed, is_of_an_ended_command: true, process: None };
+            return ParsedOutput { text: text.into_owned(), has_failed, is_of_an_ended_command: true, process: None };
         }
         match split_header(&whole) {
-            Some((header, text)) => Output::with_header(header, text),
-            None => Output {
+            Some((header, text)) => ParsedOutput::with_header(header, text),
+            None => ParsedOutput {
                 has_failed: FAILURES.iter().any(|failure| whole.starts_with(failure)),
                 text: whole,
-                ..Output::default()
+                ..ParsedOutput::default()
             },
         }
     }
 
-    fn with_header(header: &str, text: &str) -> Output {
+    fn with_header(header: &str, text: &str) -> ParsedOutput {
         static FAILED: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?m)^(?:(?:Process exited with code|Exit code:) -?[1-9]|Script failed)"));
         static RUNNING: LazyLock<Regex> =
@@ -170,7 +170,7 @@ impl Output {
         static LEFT_RUNNING: LazyLock<Regex> = LazyLock::new(|| pattern(r#""session_id":\s*([0-9]+)"#));
         let left_running = || if header.starts_with("Script") { LEFT_RUNNING.captures(text) } else { None };
         let process = RUNNING.captures(header).or_else(left_running).map(|found| CallId::new(&found[1]));
-        Output {
+        ParsedOutput {
             text: text.strip_prefix('\n').unwrap_or(text).to_owned(),
             has_failed: FAILED.is_match(header),
             is_of_an_ended_command: header.contains("Process exited with code") || header.contains("Exit code: "),

@@ -36,7 +36,7 @@ impl ConversationScreen {
         let (label, remark) = match field.purpose {
             Purpose::Search { has_match: true, .. } => ("/", Line::default()),
             Purpose::Search { has_match: false, .. } => ("/", Line::new(Style::WARNING, "no match")),
-            Purpose::Export => ("Export to: ", Line::new(Style::DIM, ".md or .html, secrets masked")),
+            Purpose::ExportToFile => ("Export to: ", Line::new(Style::DIM, ".md or .html, secrets masked")),
         };
         let room = self.painter.at_right(frame, area, &remark);
         self.painter.input(frame, room, label, &field.input);

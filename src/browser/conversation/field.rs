@@ -11,8 +11,8 @@ use super::sheet::Folds;
 use super::viewport::{Spot, Viewport};
 use super::{ConversationScreen, note};
 use crate::browser::keys::Gesture;
-use crate::browser::messages::Request;
-use crate::browser::state::Reaction;
+use crate::browser::messages::Reaction;
+use crate::browser::messages::WorkerRequest;
 
 /// A field that is being typed in.
 pub struct OpenField {
@@ -27,7 +27,7 @@ pub enum Purpose {
         before: Before,
         has_match: bool,
     },
-    Export,
+    ExportToFile,
 }
 
 /// What a search that is given up has to put back.
@@ -47,7 +47,7 @@ impl ConversationScreen {
     pub(super) fn start_export(&mut self) -> Reaction {
         let target = &self.sheet.transcript().target;
         let name = format!("cclog-{}.md", target.store[target.place.file.session].short_id);
-        self.field = Some(OpenField { input: Input::new(name), purpose: Purpose::Export });
+        self.field = Some(OpenField { input: Input::new(name), purpose: Purpose::ExportToFile });
         Reaction::None
     }
 
@@ -57,8 +57,10 @@ impl ConversationScreen {
         let typed = earlier.trim();
         match (gesture, &mut field.purpose) {
             (Gesture::Key(KeyCode::Esc), Purpose::Search { before, .. }) => self.put_back(before),
-            (Gesture::Key(KeyCode::Esc), Purpose::Export) => {}
-            (Gesture::Key(KeyCode::Enter), Purpose::Export) => return Reaction::Ask(Request::Export(typed.into())),
+            (Gesture::Key(KeyCode::Esc), Purpose::ExportToFile) => {}
+            (Gesture::Key(KeyCode::Enter), Purpose::ExportToFile) => {
+                return Reaction::Ask(WorkerRequest::ExportToFile(typed.into()));
+            }
             (Gesture::Key(KeyCode::Enter), Purpose::Search { has_match: false, .. }) => {
                 return note(&format!("No match for {typed}"));
             }

@@ -16,9 +16,9 @@ use ratatui::layout::{Position, Rect};
 
 use super::Exit;
 use super::keys::Gesture;
-use super::messages::{Remark, Request, Target, Transcript};
+use super::messages::Reaction;
+use super::messages::{ConversationPlace, Remark, Transcript, WorkerRequest};
 use super::paint::{GUTTER, Painter};
-use super::state::Reaction;
 use field::OpenField;
 use search::{Direction, Sought};
 use sheet::Sheet;
@@ -107,8 +107,8 @@ impl ConversationScreen {
             Gesture::Key(Char('t')) => self.toggle_all_calls(),
             Gesture::Click(position) => self.click(position),
             Gesture::Key(Char('/')) => self.start_search(),
-            Gesture::Key(Char('d')) => Reaction::AskAndWait(Request::Diff),
-            Gesture::Key(Char('s')) => Reaction::AskAndWait(Request::Brief),
+            Gesture::Key(Char('d')) => Reaction::AskAndWait(WorkerRequest::Diff),
+            Gesture::Key(Char('s')) => Reaction::AskAndWait(WorkerRequest::Brief),
             Gesture::Key(Char('e')) => self.start_export(),
             Gesture::Key(Char('y' | 'c')) => Reaction::Copy(self.reference()),
             Gesture::Ctrl('r') => Reaction::Leave(Exit::Resume(self.sheet.transcript().target.clone())),
@@ -120,7 +120,7 @@ impl ConversationScreen {
 
     /// The reference of the message at the cursor, or else of the session.
     fn reference(&self) -> String {
-        let Target { store, place } = &self.sheet.transcript().target;
+        let ConversationPlace { store, place } = &self.sheet.transcript().target;
         match self.sheet.message(self.viewport.cursor.item) {
             Some(message) => message.reference.to_string(),
             None => store[place.file.session].short_id.clone(),
@@ -187,21 +187,22 @@ impl ConversationScreen {
     fn enter(&mut self) -> Reaction {
         let subagent = self.choose_call().and_then(|item| self.sheet.call(item)?.subagent.as_ref());
         match subagent.map(|start| start.place) {
-            Some(place) => {
-                Reaction::AskAndWait(Request::Open(Target { place, ..self.sheet.transcript().target.clone() }))
-            }
+            Some(place) => Reaction::AskAndWait(WorkerRequest::Open(ConversationPlace {
+                place,
+                ..self.sheet.transcript().target.clone()
+            })),
             None => self.toggle_call(),
         }
     }
 
     /// The list opens a subagent's work directly if the best passage is there. This leads on to its session.
     fn open_main_thread(&self) -> Reaction {
-        let Target { store, place } = self.sheet.transcript().target.clone();
+        let ConversationPlace { store, place } = self.sheet.transcript().target.clone();
         let file = store[place.file.session].first_file().key;
         if file == place.file {
             return note("This is the main conversation");
         }
-        Reaction::AskAndWait(Request::Open(Target { store, place: Place { file, line: None } }))
+        Reaction::AskAndWait(WorkerRequest::Open(ConversationPlace { store, place: Place { file, line: None } }))
     }
 
     fn toggle_call(&mut self) -> Reaction {

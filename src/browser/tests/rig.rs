@@ -18,7 +18,7 @@ use tempfile::TempDir;
 use unicode_width::UnicodeWidthStr;
 use walkdir::WalkDir;
 
-use crate::browser::messages::{Effect, Request};
+use crate::browser::messages::{Effect, WorkerRequest};
 use crate::browser::state::Browser;
 use crate::browser::worker::{Loader, Worker};
 use crate::browser::{Exit, Settings};
@@ -30,7 +30,7 @@ pub struct Rig {
     browser: Browser,
     worker: Worker,
     loader: Loader,
-    from_loader: Receiver<Request>,
+    from_loader: Receiver<WorkerRequest>,
     terminal: Terminal<TestBackend>,
 }
 

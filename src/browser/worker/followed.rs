@@ -11,20 +11,20 @@ use cclog::query::{self, Masked, Masking};
 use cclog::store::{Place, Run, Store};
 use cclog::view::{brief, export};
 
-use crate::browser::messages::{Target, Transcript};
+use crate::browser::messages::{ConversationPlace, Transcript};
 use crate::cli::output::{CommonFlags, Destination, Format, Offer, Output, OutputArgs};
 
 /// The export of a conversation. Text stands for any name that chooses no format, and is refused.
-struct Export;
+struct ExportToFile;
 
-impl Offer for Export {
+impl Offer for ExportToFile {
     const FORMATS: &'static [Format] = &[Format::Text, Format::Md, Format::Html];
     const MAY_REPLACE: bool = false;
 }
 
 /// A conversation that the user has open.
 pub struct Followed {
-    target: Target,
+    target: ConversationPlace,
     follower: Follower,
     run: Run,
     clock: Clock,
@@ -32,7 +32,7 @@ pub struct Followed {
 }
 
 impl Followed {
-    pub fn new(target: Target, clock: Clock, masking: Masking) -> Followed {
+    pub fn new(target: ConversationPlace, clock: Clock, masking: Masking) -> Followed {
         let follower = Follower::new(&target.store, request(target.place, clock));
         Followed { target, follower, run: Run::default(), clock, masking }
     }
@@ -56,11 +56,11 @@ impl Followed {
 
     /// Starts again in `store` if the session has more files there, so that a new subagent can be entered.
     pub fn move_to(&mut self, store: &Arc<Store>) {
-        let Target { store: old, place } = &self.target;
+        let ConversationPlace { store: old, place } = &self.target;
         if let Some(file) = store.file_at(old[place.file].path())
             && store[file.session].files.len() != old[place.file.session].files.len()
         {
-            let target = Target { store: store.clone(), place: Place { file, line: place.line } };
+            let target = ConversationPlace { store: store.clone(), place: Place { file, line: place.line } };
             *self = Followed::new(target, self.clock, self.masking);
         }
     }
@@ -80,7 +80,7 @@ impl Followed {
     /// Writes the conversation as `cclog show -o` does, and says what it did. An export is always masked.
     pub fn export(&self, output: &Path) -> Result<String> {
         let Output { format, masking, destination } =
-            OutputArgs::<Export>::to_file(output).resolve(&CommonFlags::default())?;
+            OutputArgs::<ExportToFile>::to_file(output).resolve(&CommonFlags::default())?;
         let (Format::Md | Format::Html, Destination::File(file)) = (format, destination) else {
             bail!("the name must end in .md or .html");
         };

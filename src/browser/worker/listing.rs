@@ -11,7 +11,7 @@ use cclog::store::repository::DiskRepository;
 use cclog::store::{Run, SessionKey};
 
 use crate::browser::Settings;
-use crate::browser::messages::{ListChange, ListPage, Stock, Target, WhichProject};
+use crate::browser::messages::{ConversationPlace, ListChange, ListPage, Stock, WhichProject};
 
 /// The list. It is ranked only when something asks, so keys that arrive together cost one ranking.
 pub struct Listing {
@@ -73,13 +73,13 @@ impl Listing {
     }
 
     /// The best passage of the chosen session, and what marks the words in it.
-    pub fn take_chosen(&mut self) -> Option<(Target, Arc<Highlighter>)> {
+    pub fn take_chosen(&mut self) -> Option<(ConversationPlace, Arc<Highlighter>)> {
         self.results();
         self.choose(self.chosen);
         let (store, chosen) = (self.stock.store.clone(), self.chosen);
         let response = self.results().response(&store, chosen..chosen + 1, None);
         let place = response.sessions.first()?.best.reference.place;
-        Some((Target { store, place }, response.highlighter))
+        Some((ConversationPlace { store, place }, response.highlighter))
     }
 
     /// What is on screen, scrolled as little as will show the chosen session.

@@ -12,7 +12,7 @@ use cclog::store::{RootRequest, Run, SessionKey, Store};
 use rayon::prelude::*;
 
 use crate::browser::Settings;
-use crate::browser::messages::{Request, Stock};
+use crate::browser::messages::{Stock, WorkerRequest};
 
 /// The first batch is small, so that the list is there at once. Each further one is twice the last.
 const FIRST_BATCH_BYTES: u64 = 2 << 20;
@@ -30,13 +30,13 @@ pub struct Loader {
     roots: RootRequest,
     library: Library,
     run: Arc<Run>,
-    worker: Sender<Request>,
+    worker: Sender<WorkerRequest>,
     /// What the worker was last sent. It is `None` until the first reading is complete.
     latest: Option<Stock>,
 }
 
 impl Loader {
-    pub fn new(settings: &Settings, run: Arc<Run>, worker: Sender<Request>) -> Loader {
+    pub fn new(settings: &Settings, run: Arc<Run>, worker: Sender<WorkerRequest>) -> Loader {
         let library = Library::new(settings.selection.clone());
         Loader { roots: settings.roots.clone(), library, run, worker, latest: None }
     }
@@ -96,7 +96,7 @@ impl Loader {
         let catalogue = Arc::new(Catalogue::new(&self.library, store, &self.run));
         let stock = Stock { store: store.clone(), catalogue, loading, notices: self.run.notices() };
         // The worker is gone only if the browser is.
-        let _ = self.worker.send(Request::Restock(stock.clone()));
+        let _ = self.worker.send(WorkerRequest::Restock(stock.clone()));
         stock
     }
 

@@ -15,7 +15,7 @@ use cclog::query::ranking::Highlighter;
 pub use loader::Loader;
 
 use super::Settings;
-use super::messages::{Answer, Remark, Request, Target};
+use super::messages::{ConversationPlace, Remark, WorkerAnswer, WorkerRequest};
 use followed::Followed;
 use listing::Listing;
 
@@ -43,8 +43,8 @@ impl Worker {
     }
 
     /// Works until it is told to stop.
-    pub fn run(mut self, inbox: &Receiver<Request>, outbox: &Sender<Answer>) {
-        let send = |answer: Option<Answer>| answer.into_iter().for_each(|answer| drop(outbox.send(answer)));
+    pub fn run(mut self, inbox: &Receiver<WorkerRequest>, outbox: &Sender<WorkerAnswer>) {
+        let send = |answer: Option<WorkerAnswer>| answer.into_iter().for_each(|answer| drop(outbox.send(answer)));
         let mut next_look = Instant::now();
         loop {
             let first = match inbox.recv_timeout(next_look.saturating_duration_since(Instant::now())) {
@@ -53,7 +53,7 @@ impl Worker {
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             for request in first.into_iter().chain(inbox.try_iter()) {
-                if matches!(request, Request::Stop) {
+                if matches!(request, WorkerRequest::Stop) {
                     return;
                 }
                 send(self.handle(request));
@@ -67,86 +67,88 @@ impl Worker {
         }
     }
 
-    pub fn handle(&mut self, request: Request) -> Option<Answer> {
-        let nothing_chosen = || Answer::Refused("no session is chosen".into());
+    pub fn handle(&mut self, request: WorkerRequest) -> Option<WorkerAnswer> {
+        let nothing_chosen = || WorkerAnswer::Refused("no session is chosen".into());
         match request {
-            Request::Restock(stock) => {
+            WorkerRequest::Restock(stock) => {
                 self.open.iter_mut().for_each(|followed| followed.move_to(&stock.store));
                 self.listing.restock(stock);
                 self.is_list_stale = true;
             }
-            Request::List(change) => {
+            WorkerRequest::List(change) => {
                 self.listing.change(change);
                 self.is_list_stale = true;
             }
-            Request::OpenChosen => {
+            WorkerRequest::OpenChosen => {
                 let chosen = self.listing.take_chosen();
                 return Some(
                     chosen.map_or_else(nothing_chosen, |(target, highlighter)| self.open(target, highlighter)),
                 );
             }
-            Request::ResumeChosen => {
+            WorkerRequest::ResumeChosen => {
                 return Some(
-                    self.listing.take_chosen().map_or_else(nothing_chosen, |(target, _)| Answer::Resume(target)),
+                    self.listing.take_chosen().map_or_else(nothing_chosen, |(target, _)| WorkerAnswer::Resume(target)),
                 );
             }
-            Request::Open(target) => return Some(self.open(target, Arc::default())),
-            Request::Close => drop(self.open.pop()),
-            Request::Export(output) => {
-                return Some(Answer::Told(match self.open.last()?.export(&output) {
+            WorkerRequest::Open(target) => return Some(self.open(target, Arc::default())),
+            WorkerRequest::Close => drop(self.open.pop()),
+            WorkerRequest::ExportToFile(output) => {
+                return Some(WorkerAnswer::Told(match self.open.last()?.export(&output) {
                     Ok(done) => Remark::Note(done),
                     Err(error) => Remark::Problem(format!("{error:#}")),
                 }));
             }
-            Request::Diff => {
+            WorkerRequest::Diff => {
                 let diff = self.open.last()?.diff();
-                return Some(diff.map_or_else(|error| Answer::Refused(format!("{error:#}")), Answer::Diff));
+                return Some(diff.map_or_else(|error| WorkerAnswer::Refused(format!("{error:#}")), WorkerAnswer::Diff));
             }
-            Request::Brief => {
+            WorkerRequest::Brief => {
                 let brief = self.open.last()?.brief();
-                return Some(brief.map_or_else(|error| Answer::Refused(format!("{error:#}")), Answer::Brief));
+                return Some(
+                    brief.map_or_else(|error| WorkerAnswer::Refused(format!("{error:#}")), WorkerAnswer::Brief),
+                );
             }
-            Request::Stop => {}
+            WorkerRequest::Stop => {}
         }
         None
     }
 
     /// The list, if it has changed and no conversation hides it.
-    pub fn list_if_stale(&mut self) -> Option<Answer> {
+    pub fn list_if_stale(&mut self) -> Option<WorkerAnswer> {
         if !self.is_list_stale || !self.open.is_empty() {
             return None;
         }
         self.is_list_stale = false;
         Some(match self.listing.page() {
-            Ok(page) => Answer::List(Box::new(page)),
-            Err(error) => Answer::Told(Remark::Problem(error.message)),
+            Ok(page) => WorkerAnswer::List(Box::new(page)),
+            Err(error) => WorkerAnswer::Told(Remark::Problem(error.message)),
         })
     }
 
     /// The conversation on screen, if it has changed.
-    pub fn follow(&mut self) -> Option<Answer> {
+    pub fn follow(&mut self) -> Option<WorkerAnswer> {
         match self.open.last_mut()?.poll() {
             Ok(transcript) => {
                 self.told = None;
-                Some(Answer::Changed(transcript?, self.open.len()))
+                Some(WorkerAnswer::Changed(transcript?, self.open.len()))
             }
             Err(error) => {
                 let problem = format!("{error:#}");
                 let is_news = self.told.replace(problem.clone()).as_ref() != Some(&problem);
-                if is_news { Some(Answer::Told(Remark::Problem(problem))) } else { None }
+                if is_news { Some(WorkerAnswer::Told(Remark::Problem(problem))) } else { None }
             }
         }
     }
 
-    fn open(&mut self, target: Target, highlighter: Arc<Highlighter>) -> Answer {
+    fn open(&mut self, target: ConversationPlace, highlighter: Arc<Highlighter>) -> WorkerAnswer {
         let mut followed = Followed::new(target, self.clock, self.masking);
         match followed.poll() {
             Ok(Some(transcript)) => {
                 self.open.push(followed);
-                Answer::Opened(transcript, highlighter)
+                WorkerAnswer::Opened(transcript, highlighter)
             }
-            Ok(None) => Answer::Refused("this session's log could not be read".into()),
-            Err(error) => Answer::Refused(format!("{error:#}")),
+            Ok(None) => WorkerAnswer::Refused("this session's log could not be read".into()),
+            Err(error) => WorkerAnswer::Refused(format!("{error:#}")),
         }
     }
 }

@@ -127,8 +127,8 @@ impl Terminal {
                 &if self.is_coloured() { palette::coloured(text) } else { text.to_string() },
                 first_line.max(1),
             ) {
-                Ok(pager::Outcome::Shown) => return Ok(()),
-                Ok(pager::Outcome::NoPager) => {}
+                Ok(pager::PagerOutcome::Shown) => return Ok(()),
+                Ok(pager::PagerOutcome::NoPager) => {}
                 Err(error) => self.warn(&format!("{error:#}")),
             }
         }

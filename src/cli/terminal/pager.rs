@@ -13,17 +13,17 @@ use super::Foreground;
 const STARTS_AT_A_LINE: [&str; 3] = ["less", "more", "most"];
 
 /// Whether the text still has to be printed.
-pub enum Outcome {
+pub enum PagerOutcome {
     Shown,
     NoPager,
 }
 
 /// Shows `text` in the pager, from line `first_line` on, and waits until the user leaves that.
-pub fn show(text: &str, first_line: usize) -> Result<Outcome> {
+pub fn show(text: &str, first_line: usize) -> Result<PagerOutcome> {
     let chosen = env::var("CCLOG_PAGER").or_else(|_| env::var("PAGER")).ok();
     let words = words(chosen.as_deref().unwrap_or("less"));
     let Some((program, arguments)) = words.split_first() else {
-        return Ok(Outcome::NoPager);
+        return Ok(PagerOutcome::NoPager);
     };
     let mut command = Command::new(program);
     command.args(arguments).stdin(Stdio::piped());
@@ -36,14 +36,14 @@ pub fn show(text: &str, first_line: usize) -> Result<Outcome> {
     command.env("LESSCHARSET", "utf-8");
     let _foreground = Foreground::yield_to_child();
     let mut pager = match command.spawn() {
-        Err(_) if chosen.is_none() => return Ok(Outcome::NoPager),
+        Err(_) if chosen.is_none() => return Ok(PagerOutcome::NoPager),
         spawned => spawned.with_context(|| format!("could not start the pager `{program}`"))?,
     };
     // Quitting early closes the pipe, which is no failure.
     let _ = pager.stdin.take().map(|mut input| input.write_all(text.as_bytes()));
     let status = pager.wait()?;
     ensure!(status.code().is_none_or(|code| code == 0), "the pager `{program}` failed");
-    Ok(Outcome::Shown)
+    Ok(PagerOutcome::Shown)
 }
 
 /// The program and arguments in the value of `PAGER`, which may also be a bare path with spaces.

@@ -18,14 +18,14 @@ const LOOK_BACK: usize = 100;
 const MOST_STEPS: usize = 100;
 
 /// A commit, and how it stands to those that were made before it.
-struct Finding {
+struct ReportedCommit {
     commit: MadeCommit,
-    lineage: Lineage,
+    lineage: Succession,
 }
 
 /// Whether a commit takes the place of an earlier one.
 #[derive(Clone, Copy, PartialEq)]
-enum Lineage {
+enum Succession {
     New,
     /// It replaces the commit that has the same subject.
     Remade,
@@ -61,9 +61,9 @@ impl ShellRun<'_> {
             let recent = commits.len().saturating_sub(LOOK_BACK)..commits.len();
             let earlier = recent.rev().find(|&index| finding.stands_for(&commits[index]));
             match (earlier, commits.last_mut()) {
-                (Some(_), _) if finding.commit.hash.is_none() && finding.lineage == Lineage::New => {}
+                (Some(_), _) if finding.commit.hash.is_none() && finding.lineage == Succession::New => {}
                 (Some(index), _) => commits[index] = finding.commit,
-                (None, Some(latest)) if finding.lineage == Lineage::Reworded => *latest = finding.commit,
+                (None, Some(latest)) if finding.lineage == Succession::Reworded => *latest = finding.commit,
                 (None, _) => commits.push(finding.commit),
             }
         }
@@ -79,7 +79,7 @@ impl ShellRun<'_> {
         commits
     }
 
-    fn findings(&self) -> Vec<Finding> {
+    fn findings(&self) -> Vec<ReportedCommit> {
         if !self.is_committing() || self.finished.is_none() {
             return Vec::new();
         }
@@ -102,7 +102,9 @@ impl ShellRun<'_> {
                 commits.extend(self.unannounced(intent, index + 1 == intents.len(), &listed));
             }
             if !intent.is_throwaway {
-                findings.extend(commits.into_iter().map(|commit| Finding { commit, lineage: Lineage::of(intent) }));
+                findings.extend(
+                    commits.into_iter().map(|commit| ReportedCommit { commit, lineage: Succession::of(intent) }),
+                );
             }
         }
         findings
@@ -110,10 +112,10 @@ impl ShellRun<'_> {
 
     /// The commits of a script that is handed to another program, as in `bash -c "git commit …"`.
     /// Only an announcement whose subject is in the command is believed.
-    fn made_indirectly(&self, mut announced: Vec<MadeCommit>) -> Vec<Finding> {
+    fn made_indirectly(&self, mut announced: Vec<MadeCommit>) -> Vec<ReportedCommit> {
         let command = letters(self.command);
         announced.retain(|commit| !commit.subject.is_empty() && command.contains(&letters(&commit.subject)));
-        announced.into_iter().map(|commit| Finding { commit, lineage: Lineage::New }).collect()
+        announced.into_iter().map(|commit| ReportedCommit { commit, lineage: Succession::New }).collect()
     }
 
     /// The announcements of a step whose subject is not known, or was changed by a variable or a hook.
@@ -165,19 +167,19 @@ fn has_subject(commit: &MadeCommit, subject: &str) -> bool {
     commit.subject == subject || (!letters(subject).is_empty() && letters(&commit.subject).contains(&letters(subject)))
 }
 
-impl Lineage {
-    fn of(intent: &Intent) -> Lineage {
+impl Succession {
+    fn of(intent: &Intent) -> Succession {
         if intent.is_amendment && intent.subject.is_some() {
-            Lineage::Reworded
+            Succession::Reworded
         } else if intent.is_amendment || intent.is_replay {
-            Lineage::Remade
+            Succession::Remade
         } else {
-            Lineage::New
+            Succession::New
         }
     }
 }
 
-impl Finding {
+impl ReportedCommit {
     /// Whether this is `earlier` once more, or a new version of it.
     fn stands_for(&self, earlier: &MadeCommit) -> bool {
         let has_same_subject = self.commit.subject == earlier.subject;
@@ -185,6 +187,6 @@ impl Finding {
             return has_same_subject;
         };
         let has_same_hash = hash.starts_with(earlier_hash) || earlier_hash.starts_with(hash);
-        has_same_hash || (has_same_subject && self.lineage != Lineage::New)
+        has_same_hash || (has_same_subject && self.lineage != Succession::New)
     }
 }

@@ -1,6 +1,6 @@
 //! The steps of a script as runs of programs, each in the folder that the steps before it have led to.
 
-use super::script::{Document, Step};
+use super::script::{HereDocument, Step};
 use crate::basics::path;
 use crate::model::FastMap;
 
@@ -20,7 +20,7 @@ pub struct Invocation<'s> {
     /// The file that its output is redirected to.
     pub output: Option<String>,
     /// The here-document or here-string that it has, names by a variable, or gets through a pipe.
-    pub document: Option<&'s Document>,
+    pub document: Option<&'s HereDocument>,
     /// It is `None` after a `cd` to a place that the script does not spell out.
     pub folder: Option<String>,
     /// Whether it may have run never or several times, though the script succeeded.
@@ -31,7 +31,7 @@ pub struct Invocation<'s> {
 #[derive(Default)]
 struct ShellState<'s> {
     variables: FastMap<String, String>,
-    documents: FastMap<&'s str, &'s Document>,
+    documents: FastMap<&'s str, &'s HereDocument>,
     /// The working directory of the script, and then that of each subshell that it is in.
     folders: Vec<Option<String>>,
     /// How many conditions and loops it is inside of.
@@ -148,7 +148,7 @@ impl Invocation<'_> {
 
     /// Whether all that it prints is its document. In PowerShell a here-string or a variable is a step by itself.
     pub fn passes_its_document_on(&self) -> bool {
-        let is_only_text = |document: &Document| {
+        let is_only_text = |document: &HereDocument| {
             self.step.words[0].starts_with('$')
                 || document.text.strip_prefix(&self.step.words[0]).is_some_and(|rest| rest.trim().is_empty())
         };

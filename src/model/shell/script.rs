@@ -11,7 +11,7 @@ pub struct Step {
     /// They have lost their quotes. `$(cat <<EOF …)` has become its text, and any other substitution stays as written.
     pub words: Vec<String>,
     /// The here-document that it reads, or the here-string among its words.
-    pub document: Option<Document>,
+    pub document: Option<HereDocument>,
     /// Where its standard output goes, if that is a file.
     pub output: Option<Redirection>,
     /// Whether the next step reads its output.
@@ -28,7 +28,7 @@ pub struct Step {
 
 /// The text of a here-document or a here-string. Each of its lines has its line end.
 #[derive(Debug, PartialEq)]
-pub struct Document {
+pub struct HereDocument {
     pub text: String,
     /// Whether the shell passes it on as it stands.
     pub is_literal: bool,
@@ -41,7 +41,7 @@ pub struct Redirection {
     pub appends: bool,
 }
 
-impl Document {
+impl HereDocument {
     pub fn without_last_line_end(&self) -> &str {
         self.text.strip_suffix("\r\n").or(self.text.strip_suffix('\n')).unwrap_or(&self.text)
     }
@@ -57,7 +57,7 @@ struct Parser<'s> {
     /// How many substitutions it is inside of.
     depth: usize,
     /// The here-string in the word that it has just read.
-    here_string: Option<Document>,
+    here_string: Option<HereDocument>,
 }
 
 /// A here-document that has been announced, and whose text starts on the next line.
@@ -195,11 +195,11 @@ impl<'s> Parser<'s> {
 
     fn take_here_string(&mut self, end_mark: &str, expanded: &[char]) -> &'s str {
         let text = self.take_until(end_mark);
-        self.here_string = Some(Document { text: format!("{text}\n"), is_literal: !text.contains(expanded) });
+        self.here_string = Some(HereDocument { text: format!("{text}\n"), is_literal: !text.contains(expanded) });
         text
     }
 
-    fn document(&mut self, awaited: &AwaitedDocument) -> Document {
+    fn document(&mut self, awaited: &AwaitedDocument) -> HereDocument {
         let mut text = String::new();
         while !self.rest.is_empty() {
             let line = self.take_until("\n");
@@ -208,11 +208,11 @@ impl<'s> Parser<'s> {
             let mark = if self.depth > 0 { line.trim() } else { line.trim_end_matches('\r') };
             if mark == awaited.end_mark {
                 let is_literal = awaited.is_quoted || !text.contains(['$', '`', '\\']);
-                return Document { text, is_literal };
+                return HereDocument { text, is_literal };
             }
             text.extend([line, "\n"]);
         }
-        Document { text, is_literal: false }
+        HereDocument { text, is_literal: false }
     }
 
     fn skip_any(&mut self, marks: &[&str]) -> bool {

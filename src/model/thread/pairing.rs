@@ -36,7 +36,7 @@ pub struct Pairing {
     running: FastMap<CallId, OpenCall>,
     /// The process that each of the calls that wait for one of those asks about.
     polls: FastMap<CallId, CallId>,
-    scripts: VecDeque<Script>,
+    scripts: VecDeque<StartedScript>,
     tasks: FastMap<CallId, Position>,
 }
 
@@ -57,7 +57,7 @@ struct OpenCall {
 
 /// A script whose commands the log will record one by one, each when it ends.
 #[derive(Clone)]
-struct Script {
+struct StartedScript {
     commands: String,
     position: Position,
     time: Option<Time>,
@@ -96,7 +96,7 @@ impl Pairing {
         if source.has_steps()
             && let Some(commands) = command.take()
         {
-            self.remember(Script { commands: commands.into_owned(), position: at.0, time: at.1 });
+            self.remember(StartedScript { commands: commands.into_owned(), position: at.0, time: at.1 });
         }
 
         let cwd = cwd.unwrap_or_default();
@@ -186,7 +186,7 @@ impl Pairing {
         self.open.into_values().chain(self.running.into_values()).filter_map(OpenCall::finish)
     }
 
-    fn remember(&mut self, script: Script) {
+    fn remember(&mut self, script: StartedScript) {
         if self.scripts.len() == SCRIPTS_REMEMBERED {
             self.scripts.pop_front();
         }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use catalogue::Catalogue;
 pub use library::Library;
-pub use response::{FindResponse, FoundSession, Preview, Quotation};
+pub use response::{FindResponse, FoundSession, Preview, QuotedPassage};
 pub use results::Results;
 
 use crate::basics::error::{Error, Result};

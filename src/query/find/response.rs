@@ -42,7 +42,7 @@ pub struct FoundSession {
     /// Higher is better. Scores compare only within one answer.
     pub score: f64,
     #[serde(flatten)]
-    pub best: Quotation,
+    pub best: QuotedPassage,
     /// The words of the query that the session lacks, as they were typed.
     pub missing: Vec<String>,
     #[serde(skip)]
@@ -53,7 +53,7 @@ maskable!(FoundSession { id, title, project, repository, branch, best } except {
 
 /// A piece of one passage.
 #[derive(Serialize)]
-pub struct Quotation {
+pub struct QuotedPassage {
     /// For a label, such as a title or a branch, it is the whole session.
     #[serde(rename = "ref")]
     pub reference: Reference,
@@ -62,13 +62,13 @@ pub struct Quotation {
     pub snippet: Excerpt,
 }
 
-maskable!(Quotation { reference, snippet } except { kind, time });
+maskable!(QuotedPassage { reference, snippet } except { kind, time });
 
 /// Enough of one session to know it again.
 pub struct Preview {
     pub session: FoundSession,
     /// The passages that match, the best first. With no words, they are how it began and ended.
-    pub quotations: Vec<Quotation>,
+    pub quotations: Vec<QuotedPassage>,
     pub files: Vec<String>,
     pub commits: Vec<String>,
     pub pull_requests: Vec<String>,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use unicode_truncate::UnicodeTruncateStr;
 
 use super::catalogue::{Catalogue, ListedSession};
-use super::response::{FindResponse, FoundSession, Preview, Quotation};
+use super::response::{FindResponse, FoundSession, Preview, QuotedPassage};
 use crate::basics::path::PathKey;
 use crate::basics::{markdown, words};
 use crate::query::ranking::{self, Document, DocumentPassage, Highlighter, PassageKind, RankedDocument, Ranking};
@@ -95,7 +95,7 @@ impl Results {
             .or(document.opening.as_ref().filter(|_| self.has_words))
         {
             Some(&passage) => self.quote(store, ranked, passage),
-            None => Quotation {
+            None => QuotedPassage {
                 reference: Reference::to_session(session),
                 kind: PassageKind::Title,
                 time: None,
@@ -138,11 +138,11 @@ impl Results {
         }
     }
 
-    fn quote(&self, store: &Store, ranked: &RankedDocument, index: usize) -> Quotation {
+    fn quote(&self, store: &Store, ranked: &RankedDocument, index: usize) -> QuotedPassage {
         let listed = self.listed(ranked);
         let passage = &self.document(ranked).passages[index];
         let written = listed.places.get(index);
-        Quotation {
+        QuotedPassage {
             reference: match written {
                 Some(written) => Reference::to(store, written.place),
                 None => Reference::to_session(&store[listed.session]),

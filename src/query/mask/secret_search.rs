@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use crate::basics::file;
 use crate::jsonl::strings::{self, Stretch};
 use crate::model::{Event, FastMap, FastSet, OpenCalls, Part, ToolCall, ToolResult};
-use crate::secrets::{self, Kind, Origin, Secret};
+use crate::secrets::{self, Origin, Secret, SecretKind};
 use crate::store::{LogFile, Run, Store};
 
 /// A shorter value may be a secret under one key and not under another, so it only repeats together with its key.
@@ -21,7 +21,7 @@ const LONGEST_ID: usize = 48;
 
 /// A secret that is worth a warning, and the line of its transcript on which it first occurs.
 pub struct SecretSighting {
-    pub kind: Kind,
+    pub kind: SecretKind,
     pub value: String,
     pub line: u64,
 }

@@ -3,17 +3,17 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::in_file::{Finding, Pass};
+use super::in_file::{Finding, SearchPass};
 use super::matcher::WordSet;
-use super::{Findings, Search};
+use super::{Findings, RunningSearch};
 use crate::basics::error::Result;
 use crate::model::Role;
 use crate::store::{Occurrence, SessionKey};
 
 /// For each session whose title and messages in `roles` hold every word between them, the message with most of the words.
-pub fn best_of_each(search: &Search, roles: &[Role]) -> Result<Vec<Occurrence<Finding>>> {
-    let Search { store, run, matcher, .. } = *search;
-    let Findings { own, inherited } = search.scan(&Pass::for_any_word(matcher, roles))?;
+pub fn best_of_each(search: &RunningSearch, roles: &[Role]) -> Result<Vec<Occurrence<Finding>>> {
+    let RunningSearch { store, run, matcher, .. } = *search;
+    let Findings { own, inherited } = search.scan(&SearchPass::for_any_word(matcher, roles))?;
     let mut by_session: BTreeMap<SessionKey, Vec<Occurrence<Finding>>> = BTreeMap::new();
     for finding in own {
         by_session.entry(finding.session).or_default().push(finding);

@@ -1,6 +1,6 @@
 //! `--role correction`. No line is one by itself, so this role is searched thread by thread.
 
-use super::Search;
+use super::RunningSearch;
 use super::in_file::Finding;
 use crate::basics::error::Result;
 use crate::basics::text;
@@ -12,15 +12,15 @@ use crate::store::{Occurrence, ThreadKey};
 const REFUSED_LENGTH: usize = 160;
 
 /// The corrections that hold every word, or else any. Copies and what is not selected are still among them.
-pub fn search(search: &Search, takes_some_words: bool) -> Result<Vec<Occurrence<Finding>>> {
+pub fn search(search: &RunningSearch, takes_some_words: bool) -> Result<Vec<Occurrence<Finding>>> {
     let of_each = search
         .store
         .scan_threads(search.run, &search.store.everything(), |key| in_thread(search, key, takes_some_words))?;
     Ok(of_each.into_iter().flatten().collect())
 }
 
-fn in_thread(search: &Search, key: ThreadKey, takes_some_words: bool) -> Vec<Occurrence<Finding>> {
-    let Search { store, run, matcher, .. } = *search;
+fn in_thread(search: &RunningSearch, key: ThreadKey, takes_some_words: bool) -> Vec<Occurrence<Finding>> {
+    let RunningSearch { store, run, matcher, .. } = *search;
     let mut thread = store.thread(run, key, Keep { speech: true, calls: CallsKept::All, ..Keep::default() });
     // Only another session tells whether a plan that looks refused was accepted with a fresh context.
     let is_against_a_plan = |correction: &Correction| {

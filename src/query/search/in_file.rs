@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Search;
+use super::RunningSearch;
 use super::matcher::{Matcher, WordSet};
 use crate::agent::{Next, ToolTraffic, Want};
 use crate::basics::time::Time;
@@ -11,7 +11,7 @@ use crate::query::Excerpt;
 use crate::store::{FileKey, LogFile, Occurrence};
 
 /// What one pass over the logs looks for.
-pub struct Pass<'a> {
+pub struct SearchPass<'a> {
     pub roles: &'a [Role],
     /// The roles of which it is enough to know that they have a hit.
     sampled: &'a [Role],
@@ -21,18 +21,18 @@ pub struct Pass<'a> {
     without_tools: Want,
 }
 
-impl<'a> Pass<'a> {
-    pub fn for_all_words(matcher: &Matcher, roles: &'a [Role], sampled: &'a [Role]) -> Pass<'a> {
-        Pass::new(matcher.rarest_word(), roles, sampled, false)
+impl<'a> SearchPass<'a> {
+    pub fn for_all_words(matcher: &Matcher, roles: &'a [Role], sampled: &'a [Role]) -> SearchPass<'a> {
+        SearchPass::new(matcher.rarest_word(), roles, sampled, false)
     }
 
-    pub fn for_any_word(matcher: &Matcher, roles: &'a [Role]) -> Pass<'a> {
-        Pass::new(matcher.literal_words(), roles, &[], true)
+    pub fn for_any_word(matcher: &Matcher, roles: &'a [Role]) -> SearchPass<'a> {
+        SearchPass::new(matcher.literal_words(), roles, &[], true)
     }
 
-    fn new(words: &[String], roles: &'a [Role], sampled: &'a [Role], takes_some_words: bool) -> Pass<'a> {
+    fn new(words: &[String], roles: &'a [Role], sampled: &'a [Role], takes_some_words: bool) -> SearchPass<'a> {
         let without_tools = Want::words(words).with_tool_traffic(ToolTraffic::None);
-        Pass { roles, sampled, takes_some_words, with_tools: Want::words(words), without_tools }
+        SearchPass { roles, sampled, takes_some_words, with_tools: Want::words(words), without_tools }
     }
 }
 
@@ -52,8 +52,8 @@ pub struct Finding {
 
 /// The state of the search of one file.
 struct FileSearch<'a> {
-    search: &'a Search<'a>,
-    pass: &'a Pass<'a>,
+    search: &'a RunningSearch<'a>,
+    pass: &'a SearchPass<'a>,
     file: &'a LogFile,
     findings: Vec<Occurrence<Finding>>,
     /// The sampled roles that have had no hit in this file yet.
@@ -62,7 +62,7 @@ struct FileSearch<'a> {
     queued: Vec<String>,
 }
 
-pub fn search(search: &Search, pass: &Pass, file: &LogFile) -> Vec<Occurrence<Finding>> {
+pub fn search(search: &RunningSearch, pass: &SearchPass, file: &LogFile) -> Vec<Occurrence<Finding>> {
     let mut state =
         FileSearch { search, pass, file, findings: Vec::new(), unsampled: pass.sampled.to_vec(), queued: Vec::new() };
     search.store.read(search.run, file, |event| {

@@ -19,7 +19,7 @@ use crate::basics::file;
 use crate::basics::time::Time;
 use crate::model::{Concern, Role};
 use crate::store::{Occurrence, Run, Selection, SessionKey, Store};
-use in_file::{Finding, Pass};
+use in_file::{Finding, SearchPass};
 use matcher::WordSet;
 
 /// What to look for, and where.
@@ -76,7 +76,7 @@ pub struct Hit {
 maskable!(Hit { session, reference, project, branch, title, snippet, refused } except { role, time, agent, prompts_only });
 
 /// One search of one store.
-struct Search<'a> {
+struct RunningSearch<'a> {
     store: &'a Store,
     run: &'a Run,
     matcher: &'a Matcher,
@@ -94,7 +94,7 @@ struct Findings {
 pub fn search(store: &Store, run: &Run, request: &SearchRequest) -> Result<SearchResponse> {
     use Concern::{Branches, Copies, Projects, Text, Times, Titles, Tools};
     run.rely_on(&[Text, Times, Projects, Branches, Titles, Copies, Tools]);
-    let search = Search { store, run, matcher: &request.matcher, selection: &request.selection };
+    let search = RunningSearch { store, run, matcher: &request.matcher, selection: &request.selection };
     let roles = request.roles.as_slice();
     let unsearched: Vec<Role> = Role::ALL.into_iter().filter(|role| !roles.contains(role)).collect();
 
@@ -121,14 +121,14 @@ pub fn search(store: &Store, run: &Run, request: &SearchRequest) -> Result<Searc
     Ok(SearchResponse { hits, total, other_roles, saved_outputs })
 }
 
-impl Search<'_> {
+impl RunningSearch<'_> {
     /// Each message in `roles` that holds every word, and a sample of those in the roles `sampled`.
     fn messages(&self, roles: &[Role], sampled: &[Role]) -> Result<Vec<Occurrence<Finding>>> {
-        Ok(self.scan(&Pass::for_all_words(self.matcher, roles, sampled))?.own)
+        Ok(self.scan(&SearchPass::for_all_words(self.matcher, roles, sampled))?.own)
     }
 
-    fn scan(&self, pass: &Pass) -> Result<Findings> {
-        let Search { store, run, selection, .. } = *self;
+    fn scan(&self, pass: &SearchPass) -> Result<Findings> {
+        let RunningSearch { store, run, selection, .. } = *self;
         let mut own = Vec::new();
         if self.matcher.has_words() {
             let scanned = store.scan(run, &store.everything(), |file| in_file::search(self, pass, file))?;
@@ -170,7 +170,7 @@ impl Search<'_> {
     }
 
     fn saved_outputs(&self) -> Result<Vec<String>> {
-        let Search { store, run, matcher, selection } = *self;
+        let RunningSearch { store, run, matcher, selection } = *self;
         let holds_the_words = |path: &PathBuf| match file::read_lossy(path) {
             Ok(text) => matcher.is_complete(matcher.words_in(&text)),
             Err(error) => {

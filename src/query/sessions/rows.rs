@@ -9,7 +9,7 @@ use crate::basics::error::Result;
 use crate::basics::time::Time;
 use crate::model::SessionFacts;
 use crate::query::usage::serialize_dollars;
-use crate::query::work::{Step, Work};
+use crate::query::work::{Work, WorkItem};
 use crate::query::{Reference, SessionName, maskable};
 use crate::store::{Occurrence, Run, Session, SessionKey, Store, ThreadKey};
 
@@ -48,11 +48,11 @@ maskable!(SessionRow { id, root, path, project, branch, title, short_id } except
 
 /// What a read of a thread gives, or of all the threads of a session.
 #[derive(Default)]
-struct Tally {
+struct SessionCounts {
     /// Those of the thread that stands for the session.
     facts: SessionFacts,
     events: u64,
-    prompts: Vec<Occurrence<Step>>,
+    prompts: Vec<Occurrence<WorkItem>>,
 }
 
 /// A row for each of `chosen`, in that order. Of the other sessions it reads only those that may hold
@@ -76,7 +76,7 @@ pub fn rows(store: &Store, run: &Run, chosen: &[SessionKey]) -> Result<Vec<Sessi
     Ok(rows)
 }
 
-fn row(store: &Store, session: &Session, tally: Tally, prompts: u64) -> SessionRow {
+fn row(store: &Store, session: &Session, tally: SessionCounts, prompts: u64) -> SessionRow {
     let title = tally.facts.title();
     let SessionFacts { project, branch, started, ended, .. } = tally.facts;
     let file = &session.first_file().disk;
@@ -99,8 +99,8 @@ fn row(store: &Store, session: &Session, tally: Tally, prompts: u64) -> SessionR
     }
 }
 
-fn read_sessions(store: &Store, run: &Run, sessions: &[SessionKey]) -> Result<BTreeMap<SessionKey, Tally>> {
-    let mut tallies: BTreeMap<SessionKey, Tally> = BTreeMap::new();
+fn read_sessions(store: &Store, run: &Run, sessions: &[SessionKey]) -> Result<BTreeMap<SessionKey, SessionCounts>> {
+    let mut tallies: BTreeMap<SessionKey, SessionCounts> = BTreeMap::new();
     for (thread, tally) in store.scan_threads(run, sessions, |thread| (thread, read_thread(store, run, thread)))? {
         let Some(of_session) = tallies.get_mut(&thread.session()) else {
             tallies.insert(thread.session(), tally);
@@ -116,7 +116,7 @@ fn read_sessions(store: &Store, run: &Run, sessions: &[SessionKey]) -> Result<BT
 }
 
 /// A row needs only counts, so this streams the events and builds no thread.
-fn read_thread(store: &Store, run: &Run, thread: ThreadKey) -> Tally {
+fn read_thread(store: &Store, run: &Run, thread: ThreadKey) -> SessionCounts {
     let (mut facts, mut events) = (SessionFacts::default(), 0);
     let mut work = Work::new(thread.session());
     for file in store.files_of(thread) {
@@ -127,5 +127,5 @@ fn read_thread(store: &Store, run: &Run, thread: ThreadKey) -> Tally {
             Next::EveryLine
         });
     }
-    Tally { facts: facts.settled(), events, prompts: work.into_prompts() }
+    SessionCounts { facts: facts.settled(), events, prompts: work.into_prompts() }
 }

@@ -8,7 +8,7 @@ pub use response::{RepositoryShare, RootShare, SessionSizes, Share, StatsRespons
 
 use super::active_time::{ActiveTime, FileTimes, Timelines};
 use super::census::Census;
-use super::work::{Step, Work};
+use super::work::{Work, WorkItem};
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
 use crate::basics::time::{Clock, TimeRange};
@@ -138,24 +138,24 @@ impl<'s> Totals<'s> {
         self.credit(file, &Share { sessions: u64::from(file.is_main()), bytes: file.disk.bytes, ..Share::default() });
     }
 
-    fn add_step(&mut self, step: Occurrence<Step>, clock: &Clock) {
+    fn add_step(&mut self, step: Occurrence<WorkItem>, clock: &Clock) {
         let response = &mut self.response;
         match step.item {
-            Step::Prompt => {
+            WorkItem::Prompt => {
                 response.prompts += 1;
                 if let Some(time) = step.time {
                     *response.prompts_by_day.entry(clock.day(time)).or_default() += 1;
                 }
                 self.credit(self.store[step.session].first_file(), &Share { prompts: 1, ..Share::default() });
             }
-            Step::Interrupt => response.interrupts += 1,
-            Step::Reply => response.replies += 1,
-            Step::Call(name) => {
+            WorkItem::Interrupt => response.interrupts += 1,
+            WorkItem::Reply => response.replies += 1,
+            WorkItem::Call(name) => {
                 response.tool_calls += 1;
                 *response.tools.entry(name.into()).or_default() += 1;
             }
-            Step::Failure => response.tool_errors += 1,
-            Step::Refusal => {
+            WorkItem::Failure => response.tool_errors += 1,
+            WorkItem::Refusal => {
                 response.tool_errors += 1;
                 response.rejections += 1;
             }

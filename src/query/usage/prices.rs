@@ -60,7 +60,7 @@ struct Price {
 
 /// The price of the model that a log names.
 #[derive(Clone, Copy)]
-struct Quote<'p> {
+struct QuotedRates<'p> {
     price: &'p Price,
     /// Whether the model's id names a regional endpoint that `price` does not allow for.
     is_regional: bool,
@@ -141,7 +141,7 @@ impl PriceList {
 /// Prices charges, and remembers each model that it has looked up.
 pub struct Pricer<'p> {
     list: &'p PriceList,
-    looked_up: FastMap<(usize, Arc<str>), Option<Quote<'p>>>,
+    looked_up: FastMap<(usize, Arc<str>), Option<QuotedRates<'p>>>,
 }
 
 impl<'p> Pricer<'p> {
@@ -187,17 +187,17 @@ impl PriceTable {
         }
     }
 
-    fn price_of(&self, agent: &dyn Agent, model: &str) -> Option<Quote<'_>> {
+    fn price_of(&self, agent: &dyn Agent, model: &str) -> Option<QuotedRates<'_>> {
         if let Some(price) = self.models.get(&model.to_lowercase()) {
-            return Some(Quote { price, is_regional: false });
+            return Some(QuotedRates { price, is_regional: false });
         }
         let key = agent.model_key(model);
         let price = self.models.get(&key.bare_id)?;
-        Some(Quote { price, is_regional: key.is_regional && !price.same_in_every_region })
+        Some(QuotedRates { price, is_regional: key.is_regional && !price.same_in_every_region })
     }
 
     /// A web search costs the same with every model.
-    fn cost(&self, quote: Option<Quote>, charge: &Charge<Arc<str>>) -> Cost {
+    fn cost(&self, quote: Option<QuotedRates>, charge: &Charge<Arc<str>>) -> Cost {
         let is_only_searches = charge.web_searches > 0 && charge.tokens.all() == 0;
         let mut cost = match quote {
             _ if is_only_searches => Cost::default(),
@@ -213,7 +213,7 @@ impl PriceTable {
     }
 
     /// Tokens whose rate is unknown add nothing, and an unknown multiplier is taken for 1.
-    fn cost_of_tokens(&self, Quote { price, is_regional }: Quote, charge: &Charge<Arc<str>>) -> Cost {
+    fn cost_of_tokens(&self, QuotedRates { price, is_regional }: QuotedRates, charge: &Charge<Arc<str>>) -> Cost {
         let tokens = &charge.tokens;
         let mut for_prompt = tokens.input as f64 * price.input
             + tokens.cache_write_5m as f64 * price.cache_write_5m

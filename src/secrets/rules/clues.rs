@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::Kind;
+use super::SecretKind;
 use super::word_search::WordSearch;
 use super::words::rows;
 
@@ -34,8 +34,8 @@ pub enum Promise {
 }
 
 impl Promise {
-    pub fn kind(self) -> Kind {
-        if matches!(self, Promise::Password | Promise::Pin) { Kind::Password } else { Kind::Token }
+    pub fn kind(self) -> SecretKind {
+        if matches!(self, Promise::Password | Promise::Pin) { SecretKind::Password } else { SecretKind::Token }
     }
 }
 

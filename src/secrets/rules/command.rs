@@ -9,7 +9,7 @@ use super::clues::ARGUMENTS;
 use super::syntax::{REACH, after, argument, bare, head, is_quote, offset_of, quoted, start_of_line, strip_any};
 use super::value::{is_example, is_generated, is_password_like, is_placeholder};
 use super::words::{self, EVERYDAY, GRAMMAR, WordList};
-use super::{Found, Kind, name, url};
+use super::{Found, SecretKind, name, url};
 
 /// The ways in which each program takes a password.
 static WAYS: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
@@ -37,7 +37,7 @@ pub fn read(text: &str, at: usize, found: &mut Vec<Found>) -> usize {
     let arguments = arguments(&text[at..]);
     let mut add = |value: &str| {
         if value.len() >= 3 && !value.starts_with('-') && !is_placeholder(value) {
-            found.push(Found::of(Kind::Password, text, value));
+            found.push(Found::of(SecretKind::Password, text, value));
         }
     };
     for ways in arguments.iter().filter_map(|word| WAYS.get(word)) {

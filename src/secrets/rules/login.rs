@@ -5,7 +5,7 @@ use super::randomness::{has_both_cases, is_hexadecimal};
 use super::syntax::{after, bare, bare_before, is_quote, offset_of, quoted, skip_blanks, without_closing_marks};
 use super::value::{is_evident_password, is_identifier, is_noise, is_password_like, is_placeholder};
 use super::words::GRAMMAR;
-use super::{Found, Kind, name, token};
+use super::{Found, SecretKind, name, token};
 
 /// What stands between a user and a password.
 const PAIRING: [&str; 5] = ["/", "\", \"", "', '", "\",\"", "','"];
@@ -36,7 +36,10 @@ pub fn password_after_user(text: &str, from: usize) -> Option<Found> {
         let is_alike = !is_user && looks_like_password(word_before, password, after(rest, word));
         let follows_mark = index == 0 && (clue.ends_with("/ ") || clue.ends_with("-p ")) && is_password_like(word);
         if is_alike || follows_mark || (is_placed && is_evident_password(password) && !is_hexadecimal(password)) {
-            return Some(Found { is_guess: !is_paired || !is_alike, ..Found::of(Kind::Password, text, password) });
+            return Some(Found {
+                is_guess: !is_paired || !is_alike,
+                ..Found::of(SecretKind::Password, text, password)
+            });
         }
     }
     None
@@ -48,7 +51,7 @@ pub fn password_soon_after(text: &str, from: usize) -> Option<Found> {
     let mut words = words_after(&text[from..]).take(8);
     let (_, word) = words
         .find(|&(_, word)| looks_like_password(std::mem::replace(&mut previous, word), word, after(text, word)))?;
-    Some(Found::of(Kind::Password, text, word).into_guess())
+    Some(Found::of(SecretKind::Password, text, word).into_guess())
 }
 
 /// The words that follow, each with the gap before it.
@@ -80,7 +83,11 @@ pub fn quoted_password(text: &str, from: usize) -> Option<Found> {
     let Some(password) = quoted(string).filter(|_| string.starts_with(['"', '\''])) else {
         return password_after_user(text, from);
     };
-    if password.len() < 3 || is_placeholder(password) { None } else { Some(Found::of(Kind::Password, text, password)) }
+    if password.len() < 3 || is_placeholder(password) {
+        None
+    } else {
+        Some(Found::of(SecretKind::Password, text, password))
+    }
 }
 
 /// One pass over a text for the symbols that passwords have, and that part a user from a host.
@@ -95,12 +102,12 @@ pub fn find(text: &str) -> Vec<Found> {
         let word = without_closing_marks(bare(&text[start..]));
         from = start + word.len();
         if let Some(password) = before_host(word) {
-            found.push(Found::of(Kind::UrlPassword, text, password));
+            found.push(Found::of(SecretKind::UrlPassword, text, password));
         } else if let Some((_, host)) = word.split_once('@').filter(|(_, host)| host.contains('.')) {
             let address_end = offset_of(text, host) + host.find([':', '/', ',']).unwrap_or(host.len());
             found.extend(password_after_address(text, address_end).map(Found::into_guess));
         } else if let Some(password) = by_itself(word, &text[from..]) {
-            found.push(Found::of(Kind::Password, text, password).into_guess());
+            found.push(Found::of(SecretKind::Password, text, password).into_guess());
         }
     }
     found
@@ -112,7 +119,7 @@ fn password_after_address(text: &str, from: usize) -> Option<Found> {
     let is_next = (gap.trim() == "/" || has_both_cases(word)) && !gap.contains('\n') && !word.contains(['.', ':', '/']);
     let is_address = text[..from].ends_with(char::is_alphabetic);
     if is_next && is_address && is_evident_password(word) {
-        return Some(Found::of(Kind::Password, text, word));
+        return Some(Found::of(SecretKind::Password, text, word));
     }
     password_after_user(text, from).filter(|_| is_address)
 }

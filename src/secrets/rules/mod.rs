@@ -31,7 +31,7 @@ pub use origin::Origin;
 pub use {clues::ARGUMENTS, clues::CLUES, origin::SOURCES};
 
 use super::reading::{randomness, syntax, value, word_search, words};
-use super::{Found, Kind};
+use super::{Found, SecretKind};
 
 /// The secrets in a text that has no escapes left. The spans may overlap.
 pub(super) fn find(text: &str, origin: Origin) -> Vec<Found> {

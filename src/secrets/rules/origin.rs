@@ -7,7 +7,7 @@ use super::value::{
     is_expression, is_generated, is_identifier, is_made_up, is_passphrase, is_password_like, is_placeholder,
 };
 use super::words::{self, WordList};
-use super::{Found, Kind, name, token};
+use super::{Found, SecretKind, name, token};
 
 /// Where a text came from. In a file that is there to hold secrets, a value needs no telling name.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -122,8 +122,8 @@ impl Origin {
                 _ => self.lone_value(line, is_only_line).or_else(|| setting(line)),
             };
             if let Some(secret) = secret.filter(|secret| !is_placeholder(secret)) {
-                let kind = if is_generated(secret, 20) { Kind::Token } else { Kind::Password };
-                let is_guess = self == Origin::SecretCommand && !is_only_line && kind == Kind::Password;
+                let kind = if is_generated(secret, 20) { SecretKind::Token } else { SecretKind::Password };
+                let is_guess = self == Origin::SecretCommand && !is_only_line && kind == SecretKind::Password;
                 found.push(Found { is_guess, ..Found::of(kind, text, secret) });
             }
         }

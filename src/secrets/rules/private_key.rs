@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::randomness::is_random;
 use super::syntax::{head, is_base64_byte, leading, offset_of, rest_of_line, strip_any, tail, trailing};
-use super::{Found, Kind};
+use super::{Found, SecretKind};
 
 /// A shorter run of base64 is a word, unless it is the last line of a key.
 const SHORTEST_LINE: usize = 16;
@@ -28,7 +28,7 @@ pub fn around(text: &str, hit: Range<usize>) -> Option<Found> {
             start_of_body(text, start)?..hit.end
         }
     };
-    Some(Found::new(Kind::PrivateKey, span))
+    Some(Found::new(SecretKind::PrivateKey, span))
 }
 
 /// Line numbers, the signs of a diff, quotes and what joins strings in code.

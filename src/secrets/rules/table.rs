@@ -6,7 +6,7 @@ use super::syntax::{
     after, is_quote, next_line, offset_of, rest_of_line, skip_blanks, skip_margin, start_of_line, strip_any,
 };
 use super::value::{is_evident_password, is_generated};
-use super::{Found, Kind, origin};
+use super::{Found, SecretKind, origin};
 
 /// The secrets under `name`, if it is the heading of a column. The column ends at the first cell that holds none.
 pub fn column_under(text: &str, name: &Name) -> Vec<Found> {
@@ -64,7 +64,7 @@ pub fn settings_under(text: &str, from: usize) -> Vec<Found> {
     let found_line = rest_of_line(rest)
         .split_once(':')
         .map(|(_, line)| line.trim_start_matches(|c: char| c.is_ascii_digit() || c == ':'));
-    found.extend(found_line.and_then(origin::setting).map(|value| Found::of(Kind::Token, text, value)));
+    found.extend(found_line.and_then(origin::setting).map(|value| Found::of(SecretKind::Token, text, value)));
     let mut other_lines = 0;
     while other_lines < MOST_OTHER_LINES {
         let Some(line) = next_line(rest) else { break };
@@ -74,7 +74,7 @@ pub fn settings_under(text: &str, from: usize) -> Vec<Found> {
         if let Some(value) = origin::setting(row)
             .filter(|value| !row[..offset_of(row, value)].trim_end().ends_with(char::is_alphanumeric))
         {
-            found.push(Found::of(Kind::Token, text, value));
+            found.push(Found::of(SecretKind::Token, text, value));
             other_lines = 0;
         }
     }

@@ -10,7 +10,7 @@ use super::syntax::{
 };
 use super::value::is_generated;
 use super::words::{self, WordList};
-use super::{Found, Kind, Origin, name, vendor};
+use super::{Found, Origin, SecretKind, name, vendor};
 
 /// No key with a prefix is shorter.
 const SHORTEST_WORD: usize = 20;
@@ -81,14 +81,14 @@ fn secret_in(text: &str, word: &str) -> Option<Found> {
         return Some(Found::of(kind, text, key));
     }
     if is_hexadecimal_key(token, before) && !is_public_here(text, token) {
-        return Some(Found::of(Kind::Token, text, token).into_guess());
+        return Some(Found::of(SecretKind::Token, text, token).into_guess());
     }
     if is_id(token) || !looks_drawn(token) || is_public_here(text, token) {
         return None;
     }
     // Web pages and records are full of random values, whose names say that they are something else.
     let is_guess = ["=", "=\"", "='", "(\"", "('", "\":\"", "\": \""].iter().any(|link| before.ends_with(link));
-    Some(Found { is_guess, ..Found::of(Kind::Token, text, token) })
+    Some(Found { is_guess, ..Found::of(SecretKind::Token, text, token) })
 }
 
 /// Drops what is no part of a key: the `3D` of `%3D`, the `-p` of a flag, the sign of a diff.

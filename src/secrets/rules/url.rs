@@ -3,15 +3,15 @@
 use super::randomness::is_uuid;
 use super::syntax::{REACH, after, bare, head, is_name_byte, is_quote, leading, offset_of, skip_blanks};
 use super::value::{is_generated, is_number, is_password_like, is_placeholder};
-use super::{Found, Kind};
+use super::{Found, SecretKind};
 
 /// The secret in the URL whose `://` ends at `from`.
 pub fn secret(text: &str, from: usize) -> Option<Found> {
     let url = bare(&text[from..]).split(['<', '>']).next()?;
     if let Some(password) = password(url) {
-        return Some(Found::of(Kind::UrlPassword, text, password));
+        return Some(Found::of(SecretKind::UrlPassword, text, password));
     }
-    Some(Found::of(Kind::Token, text, webhook_token(url)?))
+    Some(Found::of(SecretKind::Token, text, webhook_token(url)?))
 }
 
 /// The password of `user:password@host`, or the token of `token@host`. People leave `@` and `/` in it unescaped.
@@ -80,7 +80,7 @@ pub fn cookies(text: &str, from: usize) -> Option<Found> {
         if (is_generated(value, 8) || is_password_like(value)) && !is_placeholder(value) {
             value = &start[..value.len()
                 + leading(after(start, value), |byte| byte.is_ascii_graphic() && !b";\"'`".contains(&byte)).len()];
-            let cookie = Found::of(Kind::Token, text, value);
+            let cookie = Found::of(SecretKind::Token, text, value);
             found.get_or_insert(cookie.clone()).span.end = cookie.span.end;
         }
         let Some(next) = after(text, value).strip_prefix(';') else { break };

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::Kind;
+use super::SecretKind;
 use super::randomness::{UUID_LENGTH, is_hexadecimal, is_random, is_uuid};
 use super::syntax::{is_name_byte, leading, offset_of, tail};
 use super::value::{is_generated, is_placeholder};
@@ -14,15 +14,15 @@ pub const PREFIXES: &str = include_str!("../tables/prefixes.txt");
 const SHORTEST_BODY: usize = 16;
 
 /// The key that `word` starts with, and its kind. `word` holds letters, digits and the marks that keys have.
-pub fn key_at(word: &str) -> Option<(Kind, &str)> {
+pub fn key_at(word: &str) -> Option<(SecretKind, &str)> {
     if let Some(token) = web_token(word) {
-        return Some((Kind::Token, token));
+        return Some((SecretKind::Token, token));
     }
     let key = aws_key_id(word)
         .or_else(|| listed(word))
         .or_else(|| self_described(word))
         .or_else(|| marked_hexadecimal(word))?;
-    Some((Kind::ApiKey, key))
+    Some((SecretKind::ApiKey, key))
 }
 
 /// A JSON Web Token is three or five pieces of base64, of which the first encodes `{"`.

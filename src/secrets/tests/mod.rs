@@ -93,8 +93,8 @@ fn a_secret_in_an_ordinary_place_is_masked_and_nothing_else() {
             let secret = dice.value(kind);
             for text in as_logs_hold_it(&row.replacen("@@", &secret, 1)) {
                 let got = masked(&text);
-                let is_right = |kind: &Kind| got == text.replace(&secret, &format!("[redacted {}]", kind.name()));
-                if ![Kind::Password, Kind::UrlPassword, Kind::Token].iter().any(is_right) {
+                let is_right = |kind: &SecretKind| got == text.replace(&secret, &format!("[redacted {}]", kind.name()));
+                if ![SecretKind::Password, SecretKind::UrlPassword, SecretKind::Token].iter().any(is_right) {
                     wrong.push(format!("{text:?} became {got:?}"));
                     break;
                 }

@@ -4,7 +4,7 @@ mod budget;
 
 use std::cmp::Reverse;
 
-use super::commonmark::{Placement, embedded, escaped, inline_code, link};
+use super::commonmark::{MarkdownPlacement, embedded, escaped, inline_code, link};
 use crate::basics::text::{self, counted};
 use crate::basics::time::Clock;
 use crate::basics::{markdown, path};
@@ -161,7 +161,7 @@ impl Writer<'_> {
         let about = quote.about.iter().map(|about| format!(", to “{}”", cut(about, self.columns / 2)));
         let words = cut(&quote.text, room * self.columns);
         let line = format!("- {label}“{words}”{} ({})", String::from_iter(about), quote.reference);
-        embedded(&line, Placement::Body).trim_end().to_owned()
+        embedded(&line, MarkdownPlacement::Body).trim_end().to_owned()
     }
 
     fn commits(&self) -> Vec<Item> {
@@ -171,7 +171,7 @@ impl Writer<'_> {
             let line = format!("- {}{}", String::from_iter(hash), text::head(&text::one_line(&commit.subject), 100));
             // A session goes on from its last commits. A branch's first ones say what it is for.
             let place = if self.brief.ending.is_some() { commits.len() - 1 - index } else { index };
-            item(REST + 5 * place, embedded(&line, Placement::Body).trim_end().to_owned())
+            item(REST + 5 * place, embedded(&line, MarkdownPlacement::Body).trim_end().to_owned())
         });
         lines.collect()
     }

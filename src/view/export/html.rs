@@ -18,14 +18,14 @@ const CONTENTS_COLUMNS: usize = 90;
 /// What `page.html` is filled with.
 #[derive(Template)]
 #[template(path = "page.html")]
-struct Document<'p> {
+struct HtmlPage<'p> {
     title: String,
     facts: Vec<Fact>,
-    sections: Vec<Section<'p>>,
+    sections: Vec<HtmlSection<'p>>,
 }
 
 /// The messages under one heading.
-struct Section<'p> {
+struct HtmlSection<'p> {
     when: String,
     manner: Option<String>,
     class: &'static str,
@@ -51,11 +51,11 @@ pub fn html(response: &Masked<ShowResponse>, clock: &Clock) -> String {
     let header = &response.header;
     let sections = super::sections(&response.messages).into_par_iter().map(|messages| section(header, messages, clock));
     let document =
-        Document { title: facts::title(header), facts: facts::of(header, clock), sections: sections.collect() };
+        HtmlPage { title: facts::title(header), facts: facts::of(header, clock), sections: sections.collect() };
     document.render().expect("the template can be written to memory")
 }
 
-fn section<'p>(header: &Header, messages: &'p [Message], clock: &Clock) -> Section<'p> {
+fn section<'p>(header: &Header, messages: &'p [Message], clock: &Clock) -> HtmlSection<'p> {
     let first = &messages[0];
     let class = match first.speaker() {
         Some(Speaker::Person) => "person",
@@ -65,7 +65,7 @@ fn section<'p>(header: &Header, messages: &'p [Message], clock: &Clock) -> Secti
     };
     let contents_entry =
         first.is_by_the_person().then(|| text::head(&text::one_line(&first.text()), CONTENTS_COLUMNS).into_owned());
-    Section {
+    HtmlSection {
         when: clock.minute(first.time),
         manner: manner_of(first, header),
         class,

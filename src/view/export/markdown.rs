@@ -6,7 +6,7 @@ use crate::basics::time::Clock;
 use crate::model::SpeechKind;
 use crate::query::Masked;
 use crate::query::show::{Content, Header, Message, ShowResponse, ToolLine, Words};
-use crate::view::commonmark::{Placement, embedded, escaped, fenced, indented, inline_code};
+use crate::view::commonmark::{MarkdownPlacement, embedded, escaped, fenced, indented, inline_code};
 use crate::view::show::{facts, manner_of, name_of};
 
 pub fn markdown(response: &Masked<ShowResponse>, clock: &Clock) -> String {
@@ -40,11 +40,11 @@ fn section(header: &Header, messages: &[Message], clock: &Clock) -> String {
         }
         follows_a_call = message.tool().is_some();
         out += &match &message.content {
-            Content::Words(Words { kind: SpeechKind::Reply, text, .. }) => embedded(text, Placement::Body),
+            Content::Words(Words { kind: SpeechKind::Reply, text, .. }) => embedded(text, MarkdownPlacement::Body),
             Content::Words(Words { kind: SpeechKind::Thinking, text, .. }) => {
-                embedded(&format!("*Thinking*\n\n{text}"), Placement::Quote)
+                embedded(&format!("*Thinking*\n\n{text}"), MarkdownPlacement::Quote)
             }
-            Content::Words(Words { text, .. }) => embedded(text, Placement::Quote),
+            Content::Words(Words { text, .. }) => embedded(text, MarkdownPlacement::Quote),
             Content::Tool(call) => tool(call),
             Content::Marker(marker) => format!("*{}*\n", escaped(&marker.text())),
         };

@@ -6,7 +6,7 @@ use super::{INDENT, at_most, lacking, marked, snippet, source};
 use crate::basics::path;
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
-use crate::query::find::{FindResponse, FoundSession, Preview, Quotation};
+use crate::query::find::{FindResponse, FoundSession, Preview, QuotedPassage};
 use crate::query::ranking::{Highlighter, PassageKind};
 use crate::view::{Line, Screen, Style, Text, pieces};
 
@@ -95,7 +95,7 @@ pub fn preview(response: &Masked<FindResponse>, rows: usize, screen: &Screen) ->
 }
 
 fn quoted(
-    quotation: &Quotation,
+    quotation: &QuotedPassage,
     found: &FoundSession,
     highlighter: &Highlighter,
     lines: usize,

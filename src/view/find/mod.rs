@@ -6,7 +6,7 @@ use super::pieces::Tags;
 use super::{Line, Screen, Style, Text, pieces};
 use crate::basics::text::{self, counted};
 use crate::query::Masked;
-use crate::query::find::{FindResponse, FoundSession, Quotation};
+use crate::query::find::{FindResponse, FoundSession, QuotedPassage};
 use crate::query::ranking::{Highlighter, PassageKind};
 
 const INDENT: usize = 2;
@@ -60,7 +60,7 @@ fn session(found: &FoundSession, tags: Tags, highlighter: &Highlighter, screen: 
 }
 
 /// Who said a passage, or what it is.
-fn source(quotation: &Quotation, found: &FoundSession) -> &'static str {
+fn source(quotation: &QuotedPassage, found: &FoundSession) -> &'static str {
     match quotation.kind {
         PassageKind::Title => "Title",
         PassageKind::Prompt => "You",
@@ -78,7 +78,7 @@ fn source(quotation: &Quotation, found: &FoundSession) -> &'static str {
     }
 }
 
-fn snippet(quotation: &Quotation, highlighter: &Highlighter) -> Line {
+fn snippet(quotation: &QuotedPassage, highlighter: &Highlighter) -> Line {
     marked(Line::plain(quotation.snippet.shown()), highlighter)
 }
 

@@ -22,7 +22,7 @@ const LONGEST_SUBJECT: usize = 200;
 const LEVELS: [&str; 9] = ["·", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"];
 
 /// How the whole journal is laid out.
-struct Page<'s> {
+struct JournalPage<'s> {
     screen: &'s Screen,
     length: Length,
     limits: Limits,
@@ -41,7 +41,7 @@ pub fn text(response: &Masked<JournalResponse>, length: Length, screen: &Screen)
     let reference_width = listed.map(|session| session.reference.as_str().width()).max().unwrap_or(0);
     let only_repository = super::only_repository(response);
     let limits = Limits::new(response, length);
-    let page = Page {
+    let page = JournalPage {
         screen,
         length,
         limits,
@@ -104,7 +104,7 @@ fn with_branch(line: Line, session: &SessionDay, room: usize) -> Line {
     if longer.width() <= room { longer } else { line }
 }
 
-impl Page<'_> {
+impl JournalPage<'_> {
     fn day(&self, day: &DayOfWork) -> Text {
         let date = Line::new(Style::BOLD, format!("{} {}  ", day.date.weekday(), day.date));
         let heading =

@@ -10,6 +10,7 @@ use super::quotation::SaidBy;
 use super::ranking::{self, Closeness, PassageCandidate};
 use super::terms::terms;
 use super::topic::CodeTopic;
+use crate::basics::words;
 use crate::query::history::LogOrigin;
 
 pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> Option<String> {
@@ -75,8 +76,9 @@ fn candidates_in(moment: Moment<'_>) -> Vec<PassageCandidate<'_>> {
 
 /// Whether the request asked a question besides asking for the work, and the passage takes up that question.
 pub(super) fn answers_an_aside(passage: &ProsePassage, request: &str) -> bool {
-    let sentences: Vec<&str> = request.split_inclusive(['?', '？', '.', '。', '\n']).collect();
-    let (questions, others): (Vec<&str>, Vec<&str>) = sentences.iter().partition(|text| text.ends_with(['?', '？']));
+    let sentences = words::sentences(request);
+    let (questions, others): (Vec<&str>, Vec<&str>) =
+        sentences.iter().partition(|text| text.trim_end().ends_with(['?', '？']));
     let shared = |sentences: &[&str]| terms(&sentences.join(" ")).intersection(&passage.terms).count();
     sentences.len() > 1 && shared(&questions) > shared(&others)
 }
