@@ -29,14 +29,14 @@ pub fn said(event: &dyn Event, role: Role) -> String {
 }
 
 /// A want, and the events that it promises to let through.
-struct Promise {
+struct WantPromise {
     name: &'static str,
     want: Want,
     is_wanted: fn(&dyn Event) -> bool,
 }
 
-static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
-    let promise = |name, topics: &[Topic], traffic, is_wanted| Promise {
+static PROMISES: LazyLock<Vec<WantPromise>> = LazyLock::new(|| {
+    let promise = |name, topics: &[Topic], traffic, is_wanted| WantPromise {
         name,
         want: Want::topics(topics).with_tool_traffic(traffic),
         is_wanted,
@@ -57,7 +57,7 @@ static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
             let is_a_read = |part: &Part| matches!(part, Part::Call(call) if call.read_request().is_some());
             !event.sightings().is_empty() || event.parts().iter().any(is_a_read)
         }),
-        Promise {
+        WantPromise {
             name: "file names",
             want: Want::file_names(&["A.rs".into(), "ledger.rs".into()]),
             is_wanted: |event| ["a.rs", "ledger.rs"].iter().any(|name| event.source().contains(name)),
@@ -76,7 +76,7 @@ static PROMISES: LazyLock<Vec<Promise>> = LazyLock::new(|| {
 
 /// Asserts that each prefilter of `agent` gives the wanted events of `lines` just as a plain read does.
 pub fn check_prefilters(agent: &'static dyn Agent, lines: &str) {
-    for Promise { name, want, is_wanted } in PROMISES.iter() {
+    for WantPromise { name, want, is_wanted } in PROMISES.iter() {
         let wanted = |want| {
             let describe = |event: &dyn Event| {
                 is_wanted(event).then(|| (event.line(), event.source().to_owned(), said(event, Role::Human)))
