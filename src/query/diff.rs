@@ -11,6 +11,7 @@ use super::recover::DoubtNote;
 use super::{Field, Maskable, SessionName, maskable};
 use crate::basics::error::Result;
 use crate::basics::path::{self, PathKey};
+use crate::model::Keep;
 use crate::store::{Run, SessionKey, Store};
 
 /// Whose changes to add up.
@@ -77,6 +78,11 @@ pub fn diff(store: &Store, run: &Run, request: &DiffRequest) -> Result<DiffRespo
     let mut logs = FileLogs::scan(store, run, &relatives, &WantedFiles::All)?;
     let mut response =
         DiffResponse { session: SessionName::of(session), files: Vec::new(), unknown: Vec::new(), outside: Vec::new() };
+
+    if logs.paths().is_empty() {
+        // A named file that is no JSON Lines is an error, and not a session that changed nothing.
+        store.named_thread(run, store.first_thread(session.key), Keep::default())?;
+    }
 
     let mut files = Vec::new();
     let mut names = HashSet::new();

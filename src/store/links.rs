@@ -6,14 +6,16 @@ use rayon::prelude::*;
 
 use super::{LogFile, Run, Session, Store, ThreadKey};
 use crate::agent::Next;
-use crate::basics::time::{MINUTE, Time, TimeRange};
+use crate::basics::time::{HOUR, MINUTE, Time, TimeRange};
 use crate::model::{
-    Call, CallResult, Entry, FastMap, Identity, Kind, Marker, Outcome, Part, Position, Speech, SpeechKind,
+    Call, CallResult, Entry, FastMap, Identity, Keep, Kind, Marker, Outcome, Part, Position, Speech, SpeechKind,
     SubagentStart, Thread,
 };
 
 /// The session that carries out a plan starts within this time of the plan's acceptance.
 const HANDING_OVER: i64 = 2 * MINUTE;
+/// The person accepts a plan within this time of its proposal.
+const READING_A_PLAN: i64 = HOUR;
 
 /// How a subagent's work begins.
 struct Opening {
@@ -26,7 +28,39 @@ impl Store {
     /// Completes `thread` from the start of other files, for a reader that shows all of it.
     pub fn linked(&self, run: &Run, key: ThreadKey, mut thread: Thread) -> Thread {
         thread.facts.carried_out_in = self.accept_handed_plans(&self[key.session()], &mut thread.entries);
-        self.with_subagents(run, key, thread)
+        self.with_subagents(run, key, self.with_planner(run, key, thread))
+    }
+
+    /// Names the session that drew up the plan with which `thread` opens, where its own log does not, or names one
+    /// that is not there. That is the session of the same folder which proposed the very same plan just before.
+    pub fn with_planner(&self, run: &Run, key: ThreadKey, mut thread: Thread) -> Thread {
+        let is_named = thread.facts.planned_in.as_ref().is_some_and(|id| self.session_with_id(id).is_some());
+        let handed = thread.entries.iter().find_map(|entry| {
+            Some((entry.speech().filter(|speech| speech.kind == SpeechKind::HandedPlan)?, entry.time?))
+        });
+        let Some((plan, time)) = handed.filter(|_| !is_named) else { return thread };
+        let proposes_it = |entry: &Entry| {
+            let reply = entry.speech().filter(|speech| speech.kind == SpeechKind::Reply).map(|speech| &speech.text);
+            let words = entry.call().and_then(|call| call.plan.as_ref()).or(reply);
+            words.is_some_and(|words| words.trim_end().ends_with(&plan.text))
+        };
+        let folder = self.first_folder(run, &self[key.session()]);
+        let is_planner = |other: &&Session| {
+            other.key != key.session()
+                && self.end(run, other).time >= Some(time.plus(-READING_A_PLAN))
+                && self.started(run, other) <= Some(time)
+                && self.first_folder(run, other) == folder
+                && self
+                    .thread(run, self.first_thread(other.key), Keep { speech: true, ..Keep::default() })
+                    .entries
+                    .iter()
+                    .any(proposes_it)
+        };
+        // This is no parallel search, since its callers run on all cores and wait for the same remembered ends.
+        if let Some(planner) = self.sessions().iter().find(is_planner) {
+            thread.facts.planned_in = Some(planner.id.clone());
+        }
+        thread
     }
 
     /// Points each call of `thread` at the subagent that it started.

@@ -111,6 +111,18 @@ fn a_plan_that_another_session_carries_out_was_accepted() {
 }
 
 #[test]
+fn a_plan_that_names_no_session_is_linked_by_its_words() {
+    let planning =
+        Log::new(1).user("Plan the tax rules").refused("ExitPlanMode", json!({"plan": "# Round half up"}), "");
+    let other = Log::new(3).user("Plan the fees").refused("ExitPlanMode", json!({"plan": "# By weight"}), "");
+    let working =
+        Log::new(2).user("/clear").reply("ok").reply("ok").user("Implement the following plan:\n\n# Round half up");
+    let sandbox = Sandbox::with(&[&planning, &other, &working.edit("/demo/shop/tax.py", "a", "b")]);
+    assert_eq!(sandbox.json(&["show", "0202"])["session"]["planned_in"], json!(id(1)));
+    assert_eq!(sandbox.json(&["why", "tax.py"])["matches"][0]["request"], "Plan the tax rules");
+}
+
+#[test]
 fn a_subagents_second_task_belongs_to_the_turn_that_gave_it() {
     let started = json!({"toolUseResult": {"agentId": "a1"}});
     let main =

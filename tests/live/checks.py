@@ -102,8 +102,8 @@ def planning(recording: Recording) -> None:
     (match,) = recording.json("why", "fees.py")["matches"]
     working = recording.json("show", match["session"])
     assert PLAN_REASON in working["messages"][0]["text"] and working["session"]["title"] == "Fees by weight", working
+    same([working["session"]["planned_in"], match["request"]], [planner, "Plan fairer fees"])
     if is_claude:
-        same([working["session"]["planned_in"], match["request"]], [planner, "Plan fairer fees"])
         same(recording.json("show", planner)["session"]["carried_out_in"], match["session"])
 
 

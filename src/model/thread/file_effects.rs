@@ -15,7 +15,8 @@ pub fn edits_of_command(command: &str, folder: &str, wanted: EditsWanted, has_fa
 }
 
 pub fn made_absolute(mut edits: Vec<Edit>, folder: &str) -> Vec<Edit> {
-    for edit in &mut edits {
+    // An exported log can have a working directory that is itself relative.
+    for edit in edits.iter_mut().filter(|_| path::is_absolute(folder)) {
         edit.path = path::joined(folder, &edit.path);
         edit.moved_from = edit.moved_from.take().map(|from| path::joined(folder, &from));
     }

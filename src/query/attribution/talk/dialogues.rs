@@ -60,7 +60,7 @@ impl<'s> Dialogues<'s> {
 
     fn read(&self, key: ThreadKey) -> LoadedThread {
         let Dialogues { store, run, .. } = *self;
-        let thread = store.with_subagents(run, key, self.speech(key));
+        let thread = store.with_subagents(run, key, store.with_planner(run, key, self.speech(key)));
         let ancestors = self.ancestors(&thread);
         let children = [&thread].into_iter().chain(ancestors.iter().map(|(_, ancestor)| ancestor));
         let mut inherited = Vec::new();
