@@ -56,11 +56,19 @@ fn the_picture_is_real_output() {
 }
 
 #[test]
-fn links_lead_to_files() {
-    let link = Regex::new(r"\]\(([^):#]+)[)#]").unwrap();
+fn links_lead_to_files_and_headings() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]+))?\)").unwrap();
+    let anchor = |line: &str| line.trim_start_matches(['#', ' ']).to_lowercase().replace('`', "").replace(' ', "-");
     for path in pages() {
         for found in link.captures_iter(&fs::read_to_string(&path).unwrap()) {
-            assert!(path.with_file_name(&found[1]).exists(), "{} in {}", &found[1], path.display());
+            let target = if found[1].is_empty() { path.clone() } else { path.with_file_name(&found[1]) };
+            assert!(target.exists(), "{} in {}", &found[0], path.display());
+            if let Some(wanted) = found.get(2) {
+                let text = fs::read_to_string(target).unwrap();
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                let is_there = headings.any(|heading| anchor(heading) == wanted.as_str());
+                assert!(is_there, "{} in {}", &found[0], path.display());
+            }
         }
     }
 }
@@ -97,6 +105,9 @@ fn the_price_file_example_loads() {
     let sandbox = Sandbox::with(&[&Log::new(1).reply("a").with(
         serde_json::json!({"/message/model": "claude-opus-5-6", "/message/usage/cache_read_input_tokens": 1000}),
     )]);
-    write(&sandbox.dir.join("p.json"), page("usage.md").split("```json").nth(1).unwrap().split("```").next().unwrap());
+    write(
+        &sandbox.dir.join("p.json"),
+        page("reading.md").split("```json").nth(1).unwrap().split("```").next().unwrap(),
+    );
     assert_eq!(sandbox.json(&["usage", "--prices", "p.json"])["total"]["cost_usd"], 0.00224);
 }

@@ -19,7 +19,7 @@ fn it_is_installed_with_one_command_and_needs_no_logs() {
 
 #[test]
 fn the_hook_in_the_docs_archives_the_logs() {
-    let page = std::fs::read_to_string(project_folder().join("docs/assistants.md")).unwrap();
+    let page = std::fs::read_to_string(project_folder().join("docs/archive.md")).unwrap();
     let settings = page.split("```json").nth(1).unwrap().split("```").next().unwrap();
     let settings: serde_json::Value = serde_json::from_str(settings).unwrap();
     let command = settings["hooks"]["SessionEnd"][0]["hooks"][0]["command"].as_str().unwrap();
