@@ -41,8 +41,12 @@ impl Command for Find {
         if !response.sessions.is_empty() {
             return Ok(Status::Success);
         }
-        let which = if request.selection.is_everything() { "" } else { "selected " };
-        app.terminal.note(&format!("no {which}session has any of these words"));
+        if request.selection.is_everything() {
+            app.terminal.note("no session has any of these words");
+        } else {
+            app.terminal.note("no selected session has any of these words");
+            app.terminal.hint("leave out filters such as --since and --project to look in all sessions");
+        }
         app.terminal
             .hint("`cclog search --role all` also looks in the files that were read or written, and in reasoning");
         Ok(Status::NothingFound)

@@ -123,7 +123,8 @@ fn the_selection_narrows_sessions_and_times() {
     assert_eq!(ids(&sandbox, &["pears", "--branch", "fruit"]), json!([id(2)]));
     assert_eq!(ids(&sandbox, &["pears", "--since", "2026-07-03"]), json!([id(2)]));
     assert_eq!(found(&sandbox, &["pears", "quinces", "--until", "2026-07-02"])[0]["missing"], json!(["quinces"]));
-    sandbox.run(&["find", "quinces", "--project", "farm"]).expect(1).says("no selected session");
+    let elsewhere = sandbox.run(&["find", "quinces", "--project", "farm"]);
+    elsewhere.expect(1).says("no selected session").says("leave out filters");
 }
 
 #[test]
