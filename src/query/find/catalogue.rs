@@ -112,9 +112,12 @@ impl Catalogue {
 
 /// Gives each passage of the selected time to the one session that it belongs to.
 fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<SessionKey, SessionHistory<'l>> {
-    let mut occurrences = Vec::new();
-    for thread in store.sessions().iter().flat_map(|session| store.threads_of(session.key)) {
-        for logged in library.thread(store, thread).into_iter().flat_map(|known| &known.passages) {
+    let threads = store.sessions().iter().flat_map(|session| store.threads_of(session.key));
+    let threads: Vec<_> = threads.filter_map(|thread| Some((thread, library.thread(store, thread)?))).collect();
+    // This list is at the peak of memory, so it is made at its full size and never copied to grow.
+    let mut occurrences = Vec::with_capacity(threads.iter().map(|(_, known)| known.passages.len()).sum());
+    for (thread, known) in threads {
+        for logged in &known.passages {
             let item = ThreadPassage { thread, logged };
             occurrences.push(Occurrence {
                 session: thread.session(),
@@ -132,16 +135,18 @@ fn histories<'l>(library: &'l Library, store: &Store, run: &Run) -> BTreeMap<Ses
         }
     });
     occurrences.retain(|occurrence| library.selection.range.contains(occurrence.time));
-    occurrences.sort_by_key(|occurrence| (occurrence.item.thread, occurrence.item.logged.position));
     for occurrence in occurrences {
         histories.entry(occurrence.session).or_default().own.push(occurrence.item);
+    }
+    for history in histories.values_mut() {
+        history.own.sort_by_key(|passage| (passage.thread, passage.logged.position));
     }
     histories
 }
 
 /// A file that was edited forty times, or a commit that was amended, is still one thing to remember.
 fn without_repeats(own: Vec<ThreadPassage>) -> (Vec<DocumentPassage>, Vec<PassagePlace>) {
-    let (mut passages, mut places) = (Vec::new(), Vec::new());
+    let (mut passages, mut places) = (Vec::with_capacity(own.len()), Vec::with_capacity(own.len()));
     let mut outcomes = FastSet::default();
     for ThreadPassage { thread, logged } in own {
         let is_an_outcome =
