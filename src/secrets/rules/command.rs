@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 use super::clues::ARGUMENTS;
-use super::syntax::{REACH, after, argument, bare, head, is_quote, offset_of, quoted, start_of_line, strip_any};
+use super::syntax::{REACH, after, argument, bare, head, is_quote, offset_of, quoted, start_of_line, strip_any, tail};
 use super::value::{is_example, is_generated, is_password_like, is_placeholder};
 use super::words::{self, EVERYDAY, GRAMMAR, WordList};
 use super::{Found, SecretKind, name, url};
@@ -56,7 +56,7 @@ pub fn read(text: &str, at: usize, found: &mut Vec<Found>) -> usize {
     }
     let is_reader = |word: &&str| word.ends_with("-stdin") || word.ends_with("passwd") || *word == "-S";
     if is_store || arguments.iter().any(is_reader) {
-        piped_value(&text[at - line.len()..start]).into_iter().for_each(&mut add);
+        piped_values(&text[..start]).into_iter().for_each(&mut add);
     }
     // curl takes cookies after `-b`.
     let cookie_flags = arguments.iter().filter(|word| **word == "-b");
@@ -135,14 +135,31 @@ fn stored_values<'t>(arguments: &[&'t str]) -> Vec<&'t str> {
     values
 }
 
-/// The value that `before`, which ends where a command starts, pipes into it: `echo … |`.
-fn piped_value(before: &str) -> Option<&str> {
-    let writer = before.strip_suffix('|')?;
+/// The passwords that `before`, which ends where a command starts, pipes into it: `echo … |`. Each line has one.
+fn piped_values(before: &str) -> Vec<&str> {
+    let piped = before.strip_suffix('|').and_then(|writer| printed_lines(writer).or_else(|| printed_word(writer)));
+    let without_user = |line| match str::split_once(line, ':') {
+        Some((_, password)) if !line.contains("://") => password,
+        _ => line,
+    };
+    piped.unwrap_or_default().lines().map(without_user).collect()
+}
+
+/// The string that `writer` ends by printing. It may hold line breaks, or follow a format that does: `printf '…\n'`.
+fn printed_lines(writer: &str) -> Option<&str> {
+    const PRINTERS: [&str; 6] = ["printf", "echo -e", "echo -ne", "echo -en", "%s\n'", "%s\n\""];
+    let writer = tail(writer, REACH).trim_end();
+    let quote = writer.chars().last().filter(|&last| is_quote(last))?;
+    let (printer, string) = writer.strip_suffix(quote)?.rsplit_once(quote)?;
+    PRINTERS.iter().any(|name| printer.trim_end().ends_with(name)).then_some(string)
+}
+
+/// The one argument that the last line of `writer` prints.
+fn printed_word(writer: &str) -> Option<&str> {
+    let writer = start_of_line(writer);
     let printed = ["echo ", "printf ", "Write-Output "].iter().find_map(|program| writer.rsplit_once(program));
     let mut rest = printed.map_or(writer.trim_start(), |(_, rest)| rest);
     rest = strip_any(rest, &["-n ", "-e ", "'%s' ", "\"%s\" ", "%s "]).unwrap_or(rest);
     // PowerShell pipes a string by itself.
-    let value =
-        Some(argument(rest).trim_end_matches(')')).filter(|_| printed.is_some() || rest.starts_with(is_quote))?;
-    Some(value.split_once(':').filter(|_| !value.contains("://")).map_or(value, |(_, password)| password))
+    Some(argument(rest).trim_end_matches(')')).filter(|_| printed.is_some() || rest.starts_with(is_quote))
 }
