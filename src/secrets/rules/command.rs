@@ -137,12 +137,18 @@ fn stored_values<'t>(arguments: &[&'t str]) -> Vec<&'t str> {
 
 /// The passwords that `before`, which ends where a command starts, pipes into it: `echo … |`. Each line has one.
 fn piped_values(before: &str) -> Vec<&str> {
-    let piped = before.strip_suffix('|').and_then(|writer| printed_lines(writer).or_else(|| printed_word(writer)));
+    let Some(writer) = before.strip_suffix('|') else { return Vec::new() };
+    let mut piped = Vec::from_iter(printed_lines(writer).or_else(|| printed_word(writer)));
+    // All the commands of a group print into the pipe: `(echo old; echo new) |`.
+    if let Some((_, group)) = start_of_line(writer).trim_end().strip_suffix(')').and_then(|line| line.rsplit_once('('))
+    {
+        piped.extend(group.split([';', '&']).rev().skip(1).filter_map(printed_word));
+    }
     let without_user = |line| match str::split_once(line, ':') {
         Some((_, password)) if !line.contains("://") => password,
         _ => line,
     };
-    piped.unwrap_or_default().lines().map(without_user).collect()
+    piped.into_iter().flat_map(str::lines).map(without_user).collect()
 }
 
 /// The string that `writer` ends by printing. It may hold line breaks, or follow a format that does: `printf '…\n'`.
