@@ -16,7 +16,7 @@ pub use traits::{
     Agent, Cleanup, Client, CopiedHistory, Decoder, FileContext, FoundTranscript, Home, Layout, LogFormat, ModelKey,
     Names, RebuiltTranscript, Retention, RootSource, UsualRoot, Worktree,
 };
-pub use want::{ToolTraffic, Topic, Want};
+pub use want::{Topic, Want};
 
 /// Every agent, in the order in which their roots are looked for.
 pub const ALL: [&dyn Agent; 2] = [&claude::Claude, &codex::Codex];

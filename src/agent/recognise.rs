@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::{ALL, Agent, DEFAULT};
 use crate::basics::{compressed, text};
+use crate::jsonl::mend_surrogates;
 
 /// How much of the input is looked at. One record can hold all of an agent's instructions.
 const HEAD_BYTES: u64 = 256 << 10;
@@ -15,7 +16,7 @@ pub fn of_text(mut text: impl Read) -> io::Result<(&'static dyn Agent, impl Read
     let mut head = Vec::new();
     (&mut text).take(HEAD_BYTES).read_to_end(&mut head)?;
     let writer_of = |line: &str| ALL.into_iter().find(|agent| agent.is_own_record(line.trim()));
-    let agent = String::from_utf8_lossy(&head).lines().find_map(writer_of).unwrap_or(DEFAULT);
+    let agent = mend_surrogates(&String::from_utf8_lossy(&head)).lines().find_map(writer_of).unwrap_or(DEFAULT);
     Ok((agent, io::Cursor::new(head).chain(text)))
 }
 

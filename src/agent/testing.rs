@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Agent, Cursor, Next, ToolTraffic, Topic, Want};
-use crate::model::{EditsWanted, Event, Part, Role, edits_in};
+use super::{Agent, Cursor, Next, Topic, Want};
+use crate::model::{EditsWanted, Event, Part, Role};
 
 /// What `ask` says of each event in `lines`. With a want, the lines after the first go through its prefilter.
 pub fn events<T>(agent: &'static dyn Agent, lines: &str, want: Option<&Want>, ask: impl Fn(&dyn Event) -> T) -> Vec<T> {
@@ -36,24 +36,18 @@ struct WantPromise {
 }
 
 static PROMISES: LazyLock<Vec<WantPromise>> = LazyLock::new(|| {
-    let promise = |name, topics: &[Topic], traffic, is_wanted| WantPromise {
-        name,
-        want: Want::topics(topics).with_tool_traffic(traffic),
-        is_wanted,
-    };
+    let promise = |name, topics: &[Topic], is_wanted| WantPromise { name, want: Want::topics(topics), is_wanted };
     let speech = [Topic::Conversation, Topic::Labels];
     vec![
-        promise("messages", &[Topic::Messages], ToolTraffic::All, |event| event.is_message()),
-        promise("bills", &[Topic::Bills], ToolTraffic::All, |event| {
-            event.bill().is_some() || event.running_total().is_some()
-        }),
-        promise("labels", &[Topic::Labels], ToolTraffic::All, |event| !event.labels().is_empty()),
-        promise("conversation", &[Topic::Conversation], ToolTraffic::All, |event| {
+        promise("messages", &[Topic::Messages], |event| event.is_message()),
+        promise("bills", &[Topic::Bills], |event| event.bill().is_some() || event.running_total().is_some()),
+        promise("labels", &[Topic::Labels], |event| !event.labels().is_empty()),
+        promise("conversation", &[Topic::Conversation], |event| {
             !event.parts().is_empty() || event.queue_step().is_some()
         }),
-        promise("edits", &[Topic::Edits], ToolTraffic::All, holds_an_edit),
-        promise("shell calls", &[Topic::ShellCalls], ToolTraffic::All, holds_a_shell_call),
-        promise("sightings", &[Topic::Sightings], ToolTraffic::All, |event| {
+        promise("edits", &[Topic::Edits], holds_an_edit),
+        promise("shell calls", &[Topic::ShellCalls], holds_a_shell_call),
+        promise("sightings", &[Topic::Sightings], |event| {
             let is_a_read = |part: &Part| matches!(part, Part::Call(call) if call.read_request().is_some());
             !event.sightings().is_empty() || event.parts().iter().any(is_a_read)
         }),
@@ -62,15 +56,7 @@ static PROMISES: LazyLock<Vec<WantPromise>> = LazyLock::new(|| {
             want: Want::file_names(&["A.rs".into(), "ledger.rs".into()]),
             is_wanted: |event| ["a.rs", "ledger.rs"].iter().any(|name| event.source().contains(name)),
         },
-        promise("speech", &speech, ToolTraffic::None, holds_speech),
-        promise("speech and calls", &speech, ToolTraffic::Calls, |event| {
-            let is_only_thinking = matches!(event.parts().as_slice(), [Part::Thinking(_)]);
-            (holds_speech(event) && !is_only_thinking) || holds_an_edit(event) || holds_a_shell_call(event)
-        }),
-        promise("speech and changes", &speech, ToolTraffic::Changes, |event| {
-            let is_only_thinking = matches!(event.parts().as_slice(), [Part::Thinking(_)]);
-            (holds_speech(event) && !is_only_thinking) || holds_an_edit(event) || runs_git_or_writes(event)
-        }),
+        WantPromise { name: "speech", want: Want::topics(&speech).without_tool_traffic(), is_wanted: holds_speech },
     ]
 });
 
@@ -97,12 +83,6 @@ fn holds_an_edit(event: &dyn Event) -> bool {
 
 fn holds_a_shell_call(event: &dyn Event) -> bool {
     event.parts().iter().any(|part| matches!(part, Part::Call(call) if call.shell_command().is_some()))
-}
-
-fn runs_git_or_writes(event: &dyn Event) -> bool {
-    let runs_git =
-        |command: std::borrow::Cow<str>| command.contains("git ") || !edits_in(&command, "", false).is_empty();
-    event.parts().iter().any(|part| matches!(part, Part::Call(call) if call.shell_command().is_some_and(runs_git)))
 }
 
 fn holds_speech(event: &dyn Event) -> bool {

@@ -23,41 +23,15 @@ pub enum Topic {
     Sightings,
 }
 
-/// Which ordinary tool calls and results are wanted. They are most of a log.
-///
-/// A call that holds a plan or a subagent's task is not ordinary, and nor is a result that holds the person's words.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum ToolTraffic {
-    #[default]
-    All,
-    /// The calls that edit a file or run a command, and the results that record edits of their own.
-    /// The assistant's thinking is left out too.
-    Calls,
-    /// Of those calls, only the ones that edit a file, run git or open a pull request.
-    Changes,
-    None,
-}
-
-/// How an agent tells ordinary tool traffic by a line's raw bytes. In doubt, the answer is false.
+/// How an agent tells by a line's raw bytes that it can be skipped. In doubt, the answer is false.
 pub(super) trait TrafficTest {
     /// Whether `line` only repeats the conversation for the client's own ends, so that no want is for it.
     fn is_bookkeeping(_line: &[u8]) -> bool {
         false
     }
 
-    fn is_ordinary_result(line: &[u8]) -> bool;
-
+    /// A call that holds a plan or a subagent's task is not ordinary, and nor is a result that holds the person's words.
     fn is_ordinary_call_or_result(line: &[u8]) -> bool;
-
-    /// Whether `line` is an ordinary result, an ordinary call that neither edits nor runs a command, or only thinking.
-    fn neither_edits_nor_runs(line: &[u8]) -> bool {
-        Self::is_ordinary_result(line)
-    }
-
-    /// Whether `line` is an ordinary result, an ordinary call that neither edits nor publishes, or only thinking.
-    fn changes_nothing(line: &[u8]) -> bool {
-        Self::is_ordinary_result(line)
-    }
 }
 
 /// The lines that a query needs parsed: those with any of some topics or words. It may be given others too.
@@ -66,7 +40,7 @@ pub struct Want {
     topics: Vec<Topic>,
     words: Vec<String>,
     are_file_names: bool,
-    tool_traffic: ToolTraffic,
+    skips_tool_traffic: bool,
     /// Each agent's prefilter is compiled when it is first needed.
     prefilters: [OnceLock<Prefilter>; ALL.len()],
 }
@@ -87,8 +61,9 @@ impl Want {
         Want { are_file_names: true, ..Want::words(names) }
     }
 
-    pub fn with_tool_traffic(self, tool_traffic: ToolTraffic) -> Want {
-        Want { tool_traffic, ..self }
+    /// Leaves out the ordinary tool calls and results, which are most of a log.
+    pub fn without_tool_traffic(self) -> Want {
+        Want { skips_tool_traffic: true, ..self }
     }
 
     pub(super) fn includes(&self, topic: Topic) -> bool {
@@ -97,12 +72,12 @@ impl Want {
 
     /// The prefilter that passes the lines with `needles`, except for the tool traffic that is not wanted.
     pub(super) fn prefilter_with<T: TrafficTest>(&self, needles: Needles) -> Prefilter {
-        let is_irrelevant: fn(&[u8]) -> bool = match self.tool_traffic {
-            ToolTraffic::All if self.topics.is_empty() => |_| false,
-            ToolTraffic::All => T::is_bookkeeping,
-            ToolTraffic::Calls => |line| T::is_bookkeeping(line) || T::neither_edits_nor_runs(line),
-            ToolTraffic::Changes => |line| T::is_bookkeeping(line) || T::changes_nothing(line),
-            ToolTraffic::None => |line| T::is_bookkeeping(line) || T::is_ordinary_call_or_result(line),
+        let is_irrelevant: fn(&[u8]) -> bool = if self.skips_tool_traffic {
+            |line| T::is_bookkeeping(line) || T::is_ordinary_call_or_result(line)
+        } else if self.topics.is_empty() {
+            |_| false
+        } else {
+            T::is_bookkeeping
         };
         Prefilter { sieve: needles.into_sieve(), is_irrelevant }
     }

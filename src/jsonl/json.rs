@@ -4,110 +4,87 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
-use serde::de::{Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
-use serde_json::de::StrRead;
-use serde_json::value::RawValue;
 
-use super::shape::{Lenient, Shape};
+use super::parser::{NotJson, Parser};
+use super::shape::Shape;
 use crate::basics::text::pattern;
 
 /// No count in a log comes near this, and sums of counts below it cannot overflow.
 const LARGEST_COUNT: f64 = 1e12;
 
-/// A value that is still in its JSON spelling, and is decoded only if asked for. It is empty if its key was missing.
-///
-/// It is the rest of the line from where the value starts, since serde tells where a key is but
-/// not where a skipped value ends. `RawValue` does tell, at the price of parsing the value twice.
+/// A value that is still in its JSON spelling, and is decoded only if asked for. It is `None` if its key was missing.
 #[derive(Clone, Copy, Default)]
-pub struct Json<'a>(&'a str);
-
-impl<'a> Deserialize<'a> for Json<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        <&RawValue>::deserialize(deserializer).map(|raw| Json(raw.get()))
-    }
-}
+pub struct Json<'a>(Option<&'a str>);
 
 impl<'a> Json<'a> {
     /// Wraps `source`, which has already been parsed as one value.
     pub fn parsed(source: &'a str) -> Self {
-        Json(source)
+        Json(Some(source))
     }
 
-    /// Skips the value of `key`, which `map` has just read from `source`, and notes where it is.
-    #[inline]
-    pub fn after<M: MapAccess<'a>>(key: &str, source: &'a str, map: &mut M) -> Result<Self, M::Error> {
-        // serde lends out a key as a slice of the source, so its address tells where it stands.
-        let key_end = key.as_ptr().addr().wrapping_sub(source.as_ptr().addr()).saturating_add(key.len());
-        match source.get(key_end..).and_then(|rest| rest.strip_prefix('"')) {
-            Some(rest) => {
-                map.next_value::<IgnoredAny>()?;
-                let after_the_colon = &rest.trim_ascii_start()[1..];
-                Ok(Json(after_the_colon.trim_ascii_start()))
-            }
-            // A key with an escape in it was decoded into a copy.
-            None => map.next_value(),
-        }
-    }
-
-    /// The value and nothing after it.
+    /// The value as it is written. It is empty if the value is missing.
     pub fn source(self) -> &'a str {
-        Json::deserialize(&mut self.deserializer()).unwrap_or_default().0
+        self.0.unwrap_or_default()
     }
 
     /// Whether `ascii` may be in the value, by a test that decodes nothing.
     pub fn may_hold(self, ascii: &str) -> bool {
-        self.0.contains(ascii) || self.0.contains("\\u")
+        self.source().contains(ascii) || self.source().contains("\\u")
     }
 
     /// Whether this may be a string that starts with `ascii`, by a test that decodes nothing.
     pub fn may_start_with(self, ascii: &str) -> bool {
         let unescaped = |rest: &'a str| rest.bytes().take_while(|&byte| byte != b'\\');
-        self.0.strip_prefix('"').is_none_or(|rest| unescaped(rest).zip(ascii.bytes()).all(|(a, b)| a == b))
+        self.source().strip_prefix('"').is_none_or(|rest| unescaped(rest).zip(ascii.bytes()).all(|(a, b)| a == b))
     }
 
     pub fn is_missing(self) -> bool {
-        self.0.is_empty()
+        self.source().is_empty()
     }
 
     /// Whether the value is there, and is not `null`.
     pub fn is_set(self) -> bool {
-        !self.is_missing() && !self.0.starts_with('n')
+        !self.is_missing() && !self.source().starts_with('n')
     }
 
     pub fn is_string(self) -> bool {
-        self.0.starts_with('"')
+        self.source().starts_with('"')
     }
 
     pub fn is_object(self) -> bool {
-        self.0.starts_with('{')
+        self.source().starts_with('{')
     }
 
     pub fn is_array(self) -> bool {
-        self.0.starts_with('[')
+        self.source().starts_with('[')
     }
 
     /// Whether the value is what an optional flag may be: true, false, `null` or missing.
     pub fn is_flag(self) -> bool {
-        self.0.starts_with(['t', 'f']) || !self.is_set()
+        self.source().starts_with(['t', 'f']) || !self.is_set()
     }
 
     pub fn is_false(self) -> bool {
-        self.0.starts_with('f')
+        self.source().starts_with('f')
     }
 
     pub fn is_true(self) -> bool {
-        self.0.starts_with('t')
+        self.source().starts_with('t')
     }
 
-    /// Whether the value is the string `expected`.
+    /// Whether the value is the string `expected`, which has no quote or backslash.
     pub fn is(self, expected: &str) -> bool {
-        self.may_start_with(expected) && self.text().is_some_and(|text| text == expected)
+        match self.source().strip_prefix('"').and_then(|rest| rest.strip_prefix(expected)) {
+            Some(rest) => rest.starts_with('"'),
+            None => self.may_start_with(expected) && self.text().is_some_and(|text| text == expected),
+        }
     }
 
     /// The value, if it is a string. One without escapes is borrowed from the line.
     pub fn text(self) -> Option<Cow<'a, str>> {
-        let rest = self.0.strip_prefix('"')?;
+        let rest = self.source().strip_prefix('"')?;
         let end = memchr::memchr2(b'"', b'\\', rest.as_bytes())?;
         if rest.as_bytes()[end] == b'"' { Some(Cow::Borrowed(&rest[..end])) } else { self.decode().map(Cow::Owned) }
     }
@@ -119,15 +96,14 @@ impl<'a> Json<'a> {
 
     /// The value, if it is a whole number that is not negative. `12.0` and `1e3` are such numbers too.
     pub fn count(self) -> Option<u64> {
-        if !self.0.starts_with(|c: char| c.is_ascii_digit()) {
+        if !self.source().starts_with(|c: char| c.is_ascii_digit()) {
             return None;
         }
-        // Nearly every count is a few plain digits, which need no parser.
-        let digits = self.0.bytes().take_while(u8::is_ascii_digit).count();
-        if digits < 10 && !self.0[digits..].starts_with(['.', 'e', 'E']) {
-            return self.0[..digits].parse().ok();
-        }
-        let number = f64::deserialize(&mut self.deserializer()).ok()?;
+        // Nearly every count is a few plain digits.
+        let number = match self.source().parse::<u32>() {
+            Ok(count) => return Some(count.into()),
+            Err(_) => self.decode::<f64>()?,
+        };
         if number < LARGEST_COUNT && number.fract() == 0.0 { Some(number as u64) } else { None }
     }
 
@@ -143,14 +119,16 @@ impl<'a> Json<'a> {
 
     /// The items of an array. Any other value has none.
     pub fn items(self) -> Vec<Json<'a>> {
-        if self.is_array() { Vec::deserialize(&mut self.deserializer()).unwrap_or_default() } else { Vec::new() }
+        let (mut parser, mut items) = (Parser::new(self.source()), Vec::new());
+        let is_whole =
+            self.is_array() && parser.each_item(|parser| parser.value().map(|item| items.push(item))).is_ok();
+        if is_whole { items } else { Vec::new() }
     }
 
     /// The value as a lenient struct, which stays at its default if the value has another type.
     pub fn read<T: Shape<'a>>(self) -> T {
         let mut value = T::default();
-        let outcome = Lenient { source: self.0, target: &mut value }.deserialize(&mut self.deserializer());
-        if outcome.is_ok() { value } else { T::default() }
+        if value.read(&mut Parser::new(self.source())).is_ok() { value } else { T::default() }
     }
 
     /// Each string, number and boolean in the value on a line of its own.
@@ -181,11 +159,7 @@ impl<'a> Json<'a> {
     }
 
     fn decode<T: DeserializeOwned>(self) -> Option<T> {
-        T::deserialize(&mut self.deserializer()).or_else(|_| serde_json::from_str(&mend_surrogates(self.source()))).ok()
-    }
-
-    fn deserializer(self) -> serde_json::Deserializer<StrRead<'a>> {
-        serde_json::Deserializer::from_str(self.0)
+        T::deserialize(&mut serde_json::Deserializer::from_str(self.source())).ok()
     }
 }
 
@@ -223,12 +197,19 @@ impl<'a> Members<'a> {
 }
 
 impl<'a> Shape<'a> for Members<'a> {
-    fn read_object<M: MapAccess<'a>>(&mut self, source: &'a str, mut map: M) -> Result<(), M::Error> {
-        // These keys can be anyone's words, so they are read as leniently as values.
-        while let Some(key) = map.next_key::<Json>()? {
-            let key = key.text().unwrap_or_default();
-            let value = Json::after(&key, source, &mut map)?;
-            self.0.push((key, value));
+    fn read(&mut self, parser: &mut Parser<'a>) -> Result<(), NotJson> {
+        self.0.clear();
+        if !parser.is_at_an_object() {
+            return parser.value().map(drop);
+        }
+        let mut before_the_key = parser.rest();
+        let mut has_a_key = parser.first_key()?.is_some();
+        while has_a_key {
+            // The parser lends a key only until its next step, so the key is read again from the text.
+            let key = Json::parsed(before_the_key.trim_start_matches(|c| c != '"')).text().unwrap_or_default();
+            self.0.push((key, parser.value()?));
+            before_the_key = parser.rest();
+            has_a_key = parser.next_key()?.is_some();
         }
         Ok(())
     }

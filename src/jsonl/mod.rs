@@ -6,6 +6,7 @@
 mod chunks;
 mod damage;
 mod json;
+mod parser;
 mod reader;
 mod recover;
 mod shape;
@@ -14,9 +15,10 @@ pub mod strings;
 
 pub use chunks::LINE_LIMIT_MIB;
 pub use json::{Json, Members, mend_surrogates};
+pub use parser::{NotJson, Parser};
 pub use reader::{Consumer, Demand, LineReport, Prefilter, ReadPoint, read};
 pub(crate) use shape::object;
-pub use shape::{Lenient, Shape, read_record};
+pub use shape::{Shape, read_record};
 pub use sieve::{ESCAPED_ASCII, Needles, Sieve};
 
 #[cfg(test)]

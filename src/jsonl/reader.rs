@@ -181,6 +181,10 @@ impl<'f> Reader<'_, 'f> {
         if line.trim_start().is_empty() || self.deliver(&line) {
             return;
         }
+        let line = mend_surrogates(&line);
+        if self.deliver(&line) {
+            return;
+        }
         let recovered = recover::records(&line, &|object, before| self.consumer.is_record(object, before));
         if !has_line_end && recovered.is_empty() && recover::is_cut_off(&line) {
             self.report.unfinished = true;
@@ -199,11 +203,7 @@ impl<'f> Reader<'_, 'f> {
 
     /// Hands `json` to the consumer. It is false unless `json` is exactly one record.
     fn deliver(&mut self, json: &str) -> bool {
-        let line = self.line_number();
-        let mut demand = self.consumer.take(json, line);
-        if demand.is_none() && json.starts_with('{') {
-            demand = self.consumer.take(&mend_surrogates(json), line);
-        }
+        let demand = self.consumer.take(json, self.line_number());
         self.demand = demand.unwrap_or(self.demand);
         demand.is_some()
     }

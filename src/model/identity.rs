@@ -34,8 +34,10 @@ impl CallId {
 pub struct Identity {
     /// A hash of the id that the original has.
     pub original: u64,
-    /// A hash of this one's own id, if the log itself says that this one is a copy.
-    pub copy: Option<u64>,
+    /// A hash of this one's own id.
+    pub own: u64,
+    /// Whether the log itself says that this one is a copy.
+    pub is_copy: bool,
     /// A hash of what it says. Together with its time, that finds the original of a copy whose named source is gone.
     pub likeness: Option<NonZeroU32>,
 }
@@ -43,7 +45,8 @@ pub struct Identity {
 impl Identity {
     /// The identity of something that is not known to be a copy.
     pub fn of(id: impl Hash) -> Identity {
-        Identity { original: hash(id), copy: None, likeness: None }
+        let own = hash(id);
+        Identity { original: own, own, is_copy: false, likeness: None }
     }
 
     pub fn with_likeness(self, likeness: impl Hash) -> Identity {
@@ -52,13 +55,17 @@ impl Identity {
 
     /// The identity of this same thing, once the log has said that it is a copy of `original`.
     pub fn copied_from(self, original: Identity) -> Identity {
-        Identity { original: original.original, copy: Some(self.original), ..self }
+        Identity { original: original.original, is_copy: true, ..self }
     }
 
     /// The identity of one of several things that share an id, such as a call and its result.
     pub fn part(self, part: impl Hash + Copy) -> Identity {
-        let copy = self.copy.map(|copy| hash((copy, part)));
-        let identity = Identity { original: hash((self.original, part)), copy, likeness: None };
+        let identity = Identity { original: hash((self.original, part)), own: hash((self.own, part)), ..self };
         self.likeness.map_or(identity, |likeness| identity.with_likeness((likeness, part)))
+    }
+
+    /// Whether the log says that this is a copy of something with another id.
+    pub fn names_another(self) -> bool {
+        self.is_copy && self.own != self.original
     }
 }

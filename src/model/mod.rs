@@ -28,8 +28,8 @@ pub use part::{InputKind, LateText, Part, PeerMessage, Plan, Role, Task};
 pub use position::Position;
 pub use queue::InputQueue;
 pub use shell::{
-    Check, CheckKind, MadeCommit, SIGNS_OF_WRITING, ShellRun, SideEffect, SideEffectKind, edits_in, has_a_check,
-    shows_a_formatting_hook, unescaped,
+    Check, CheckKind, MadeCommit, ShellRun, SideEffect, SideEffectKind, edits_in, has_a_check, shows_a_formatting_hook,
+    unescaped,
 };
 pub use sighting::{FileView, NumberedLines, ReadRequest, Sighting, WholeText};
 pub use stance::{Stance, leans_back};

@@ -6,7 +6,7 @@ use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::maskable;
 use crate::agent::{Agent, Report};
-use crate::model::{Author, Event};
+use crate::model::{Author, Event, FastMap};
 
 /// How many records there are of each type, and by each author.
 #[derive(Default)]
@@ -14,7 +14,7 @@ pub struct Census {
     pub bytes: u64,
     pub damaged: u64,
     pub unfinished: u64,
-    pub types: BTreeMap<String, TypeCount>,
+    pub types: FastMap<String, TypeCount>,
     authors: [RecordCount; Author::ALL.len()],
 }
 

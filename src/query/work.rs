@@ -1,6 +1,8 @@
 //! The prompts, replies and tool calls in a file, each in a form that can be counted once.
 
-use crate::model::{Event, Identity, Outcome, Part};
+use std::sync::Arc;
+
+use crate::model::{Event, FastSet, Identity, Outcome, Part};
 use crate::store::{Occurrence, SessionKey};
 
 /// One thing that `stats` counts.
@@ -10,7 +12,7 @@ pub enum WorkItem {
     Interrupt,
     Reply,
     /// A call of the tool with this name.
-    Call(Box<str>),
+    Call(Arc<str>),
     Failure,
     Refusal,
 }
@@ -20,11 +22,13 @@ pub struct Work {
     session: SessionKey,
     pub steps: Vec<Occurrence<WorkItem>>,
     last_reply: Option<u64>,
+    /// The calls of a tool share its name.
+    tool_names: FastSet<Arc<str>>,
 }
 
 impl Work {
     pub fn new(session: SessionKey) -> Work {
-        Work { session, steps: Vec::new(), last_reply: None }
+        Work { session, steps: Vec::new(), last_reply: None, tool_names: FastSet::default() }
     }
 
     pub fn see(&mut self, event: &dyn Event) {
@@ -43,7 +47,10 @@ impl Work {
                 Part::Interrupt => self.add(event, event.identity(), WorkItem::Interrupt),
                 // The script counts as the call. The rest of this event is the step's own result.
                 Part::Call(call) if call.is_step_of_a_script() => return,
-                Part::Call(call) => self.add(event, call.identity(), WorkItem::Call(call.name().into())),
+                Part::Call(call) => {
+                    let name = self.shared(&call.name());
+                    self.add(event, call.identity(), WorkItem::Call(name));
+                }
                 Part::Result(result) if result.is_error() => {
                     let is_refusal = matches!(result.outcome(), Outcome::Refused { .. });
                     self.add(event, result.identity(), if is_refusal { WorkItem::Refusal } else { WorkItem::Failure });
@@ -58,6 +65,14 @@ impl Work {
         self.steps.retain(|step| step.item == WorkItem::Prompt);
         self.steps.shrink_to_fit();
         self.steps
+    }
+
+    fn shared(&mut self, tool_name: &str) -> Arc<str> {
+        self.tool_names.get(tool_name).cloned().unwrap_or_else(|| {
+            let name = Arc::from(tool_name);
+            self.tool_names.insert(Arc::clone(&name));
+            name
+        })
     }
 
     fn add(&mut self, event: &dyn Event, identity: Identity, step: WorkItem) {

@@ -86,9 +86,8 @@ impl Store {
     }
 
     fn is_nearer_the_source<T>(&self, run: &Run, one: &Occurrence<T>, other: &Occurrence<T>) -> bool {
-        let (one_is_marked, other_is_marked) = (one.identity.copy.is_some(), other.identity.copy.is_some());
-        if one_is_marked != other_is_marked {
-            return other_is_marked;
+        if one.identity.is_copy != other.identity.is_copy {
+            return other.identity.is_copy;
         }
         // A session's end costs a read, so it is asked for only where two sessions compete.
         if one.session == other.session {
@@ -122,8 +121,8 @@ impl Store {
 fn follow_forks_of_forks<T>(occurrences: &mut [Occurrence<T>]) {
     let mut source_of_copy: FastMap<u64, u64> = FastMap::default();
     for Occurrence { identity, .. } in occurrences.iter() {
-        if let Some(copy) = identity.copy.filter(|&copy| copy != identity.original) {
-            source_of_copy.insert(copy, identity.original);
+        if identity.names_another() {
+            source_of_copy.insert(identity.own, identity.original);
         }
     }
     if source_of_copy.is_empty() {
@@ -146,11 +145,10 @@ fn follow_forks_of_forks<T>(occurrences: &mut [Occurrence<T>]) {
 /// Where a fork in the middle of a chain is gone, a copy names an event that no log has.
 /// Its original is then the event that has the same time and the same words.
 fn bridge_deleted_forks<T>(occurrences: &mut [Occurrence<T>]) {
-    let names_another = |identity: &Identity| identity.copy.is_some_and(|copy| copy != identity.original);
     let look = |occurrence: &Occurrence<T>| occurrence.time.zip(occurrence.identity.likeness);
     let mut present = FastSet::default();
     let mut original_by_look = FastMap::default();
-    for occurrence in occurrences.iter().filter(|occurrence| !names_another(&occurrence.identity)) {
+    for occurrence in occurrences.iter().filter(|occurrence| !occurrence.identity.names_another()) {
         present.insert(occurrence.identity.original);
         original_by_look.extend(look(occurrence).map(|look| (look, occurrence.identity.original)));
     }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::{FileKey, LogFile, Occurrence, Place, Run, SessionKey, Store};
-use crate::agent::{Next, Report, ToolTraffic, Topic, Want};
+use crate::agent::{Next, Report, Topic, Want};
 use crate::basics::error::{Error, Result};
 use crate::model::{CallsKept, CommitsKept, EditsWanted, Entry, Event, Keep, Position, Thread, ThreadBuilder};
 
@@ -12,7 +12,7 @@ use crate::model::{CallsKept, CommitsKept, EditsWanted, Entry, Event, Keep, Posi
 pub struct ThreadKey {
     pub first_file: FileKey,
     /// The further files follow the first in their session.
-    file_count: usize,
+    file_count: u32,
 }
 
 /// An entry, and the thread that has it.
@@ -60,7 +60,7 @@ impl Store {
         let subagent = &self[file].subagent;
         let start = session.files.partition_point(|other| other.subagent < *subagent);
         let end = session.files.partition_point(|other| other.subagent <= *subagent);
-        ThreadKey { first_file: FileKey::new(file.session, start), file_count: end - start }
+        ThreadKey { first_file: FileKey::new(file.session, start), file_count: (end - start) as u32 }
     }
 
     /// The thread that stands for `session`: its main one, or else that of a subagent.
@@ -76,7 +76,7 @@ impl Store {
     }
 
     pub fn files_of(&self, thread: ThreadKey) -> &[LogFile] {
-        &self[thread.session()].files[thread.first_file.index()..][..thread.file_count]
+        &self[thread.session()].files[thread.first_file.index()..][..thread.file_count as usize]
     }
 
     /// Reads a thread, and parses only the lines that `keep` may need.
@@ -103,7 +103,7 @@ impl Store {
 
     /// Reads a thread that the user named. It is an error if that is no JSON Lines, or lacks the line to reveal.
     pub fn named_thread(&self, run: &Run, key: ThreadKey, keep: Keep) -> Result<Thread> {
-        let mut last_lines = vec![0; key.file_count];
+        let mut last_lines = vec![0; self.files_of(key).len()];
         let (thread, reports) =
             self.read_thread(run, key, keep, None, &mut |file, event| last_lines[file] = event.line());
         run.stop_if_cancelled()?;
@@ -218,12 +218,9 @@ pub(super) fn feed<'w>(
 /// The lines that `keep` may need. It is `None` if that is all of them. Results are not among them, since
 /// the builder asks for every line while it awaits one.
 pub(super) fn want_for(keep: &Keep) -> Option<&'static Want> {
-    fn speech(traffic: ToolTraffic) -> Want {
-        Want::topics(&[Topic::Conversation, Topic::Labels]).with_tool_traffic(traffic)
-    }
-    static SPEECH: LazyLock<Want> = LazyLock::new(|| speech(ToolTraffic::None));
-    static SPEECH_AND_CHANGES: LazyLock<Want> = LazyLock::new(|| speech(ToolTraffic::Changes));
-    static SPEECH_AND_CALLS: LazyLock<Want> = LazyLock::new(|| speech(ToolTraffic::Calls));
+    const SPOKEN: [Topic; 2] = [Topic::Conversation, Topic::Labels];
+    static SPEECH: LazyLock<Want> = LazyLock::new(|| Want::topics(&SPOKEN).without_tool_traffic());
+    static SPEECH_AND_CALLS: LazyLock<Want> = LazyLock::new(|| Want::topics(&SPOKEN));
     static HISTORY: LazyLock<Want> =
         LazyLock::new(|| Want::topics(&[Topic::Edits, Topic::ShellCalls, Topic::Sightings]));
     static CHANGES: LazyLock<Want> = LazyLock::new(|| Want::topics(&[Topic::Edits, Topic::ShellCalls, Topic::Labels]));
@@ -236,9 +233,8 @@ pub(super) fn want_for(keep: &Keep) -> Option<&'static Want> {
     }
     Some(match (keep.speech, keep.commits) {
         _ if keep.outputs.is_some() => &SPEECH_AND_CALLS,
-        (true, CommitsKept::ToldOrAnnounced) => &SPEECH_AND_CALLS,
         (true, CommitsKept::None) if keep.edits.is_none() => &SPEECH,
-        (true, _) => &SPEECH_AND_CHANGES,
+        (true, _) => &SPEECH_AND_CALLS,
         (false, _) => &CHANGES,
     })
 }

@@ -1,6 +1,7 @@
 //! The counts of event types.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use super::table::{Column, Table};
 use super::{Line, Screen, Style, Text, pieces, units};
@@ -27,7 +28,7 @@ pub fn text(response: &Masked<TypesResponse>, screen: &Screen) -> Text {
 /// The event types, then who wrote what reached the model in the user's name, then any faults.
 pub(super) fn tables(census: &Census, screen: &Screen) -> Text {
     let mut types = Vec::new();
-    for (name, counted) in &census.types {
+    for (name, counted) in BTreeMap::from_iter(&census.types) {
         types.push(TypeRow { name, records: counted.records, meaning: counted.meaning.unwrap_or("unknown to cclog") });
     }
     let authors = Author::ALL.map(|author| TypeRow {

@@ -176,3 +176,14 @@ fn a_file_that_is_read_in_pieces_counts_as_a_whole() {
         "2026-07-04T07:00:07.000Z"
     );
 }
+
+#[test]
+fn what_a_strict_parser_refuses_costs_no_record() {
+    let deep = format!("{}{}", "[".repeat(5000), "]".repeat(5000));
+    for value in [deep, "9".repeat(5000), r#""half \ud83d""#.into(), r#"{"\udc00":1}"#.into()] {
+        let text = Log::new(1).user("count the pears").text().replacen('{', &format!(r#"{{"extra":{value},"#), 1);
+        let sandbox = Sandbox::new();
+        write(&Log::new(1).path(&sandbox.root), text);
+        assert_eq!(pick(&sandbox.json(&["stats"]), &["prompts", "damaged"]), json!([1, 0]), "{value:.20}");
+    }
+}

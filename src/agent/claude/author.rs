@@ -116,7 +116,7 @@ impl PromptOrigin {
 }
 
 /// A message's own text, apart from the context that the client put in front of it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct MessageText {
     pub text: String,
     pub context: String,

@@ -62,7 +62,7 @@ fn is_new_kind_of_message(event: &ClaudeEvent) -> bool {
 
 fn check_message(event: &ClaudeEvent, need: &mut impl FnMut(bool, &'static str, Concern)) {
     let record = &event.record;
-    need(event.time.is_some(), "timestamp", Concern::Times);
+    need(event.time().is_some(), "timestamp", Concern::Times);
     need(record.uuid.is_string(), "uuid", Concern::Copies);
     need(record.cwd.is_string(), "cwd", Concern::Projects);
     need(record.branch.is_string() || !record.branch.is_set(), "gitBranch", Concern::Branches);

@@ -1,20 +1,26 @@
 //! One of Claude Code's records, parsed. The other files of this folder each read one thing from it.
 
 use std::borrow::Cow;
+use std::cell::OnceCell;
 use std::hash::Hash;
 
+use super::author::MessageText;
 use super::kinds::EventKind;
 use super::record::Record;
 use crate::basics::time::Time;
 use crate::jsonl::{self, Json, Members};
-use crate::model::{Event, EventId, Identity, Label, PullRequest};
+use crate::model::{Event, EventId, Identity, Label, PullRequest, UNTYPED};
 
 /// A parsed record, with the few things that every reader asks of it already worked out.
 pub struct ClaudeEvent<'a> {
     pub kind: EventKind,
     pub line: u64,
-    pub time: Option<Time>,
+    /// It is [`UNTYPED`] if the record has no type.
+    pub type_name: Cow<'a, str>,
     pub record: Record<'a>,
+    /// Most events are bookkeeping, whose time few readers ask for.
+    pub time: OnceCell<Option<Time>>,
+    message_text: OnceCell<MessageText>,
     /// A title that the client keeps outside the transcript. Only a file's first event has it.
     pub title_from_elsewhere: Option<String>,
     pub source: &'a str,
@@ -25,16 +31,19 @@ pub fn parse<'a>(source: &'a str, line: u64, visit: impl FnOnce(&mut ClaudeEvent
     let mut event = ClaudeEvent {
         kind: EventKind::Other,
         line,
-        time: None,
+        type_name: Cow::Borrowed(UNTYPED),
         record: Record::default(),
+        time: OnceCell::new(),
+        message_text: OnceCell::new(),
         title_from_elsewhere: None,
         source,
     };
     if !jsonl::read_record(source, &mut event.record) {
         return false;
     }
-    event.kind = event.record.kind.text().map_or(EventKind::Other, |name| EventKind::named(&name));
-    event.time = event.record.timestamp.text().and_then(|text| Time::parse(&text));
+    if let Some(name) = event.record.kind.text() {
+        (event.kind, event.type_name) = (EventKind::named(&name), name);
+    }
     visit(&mut event);
     true
 }
@@ -43,6 +52,10 @@ impl ClaudeEvent<'_> {
     /// Whether this is a line of an API reply. The client also writes notices in the assistant's name.
     pub fn is_reply(&self) -> bool {
         self.kind == EventKind::Assistant && !self.record.message.model.is("<synthetic>")
+    }
+
+    pub fn message_text(&self) -> &MessageText {
+        self.message_text.get_or_init(|| MessageText::of(&self.record.message.content))
     }
 
     /// The identity of a reply or a call, whose `id` a fork leaves as it is. With no id, it is the event's.

@@ -10,7 +10,7 @@ use super::file_kind::{FileKind, SUBAGENT_PREFIX, SUBAGENTS, TOOL_RESULTS, Trans
 use crate::agent::{FoundTranscript, holds_messages, peek, walk};
 use crate::basics::problems::Problems;
 use crate::basics::{file, path};
-use crate::jsonl::Json;
+use crate::jsonl::{Json, mend_surrogates};
 use crate::model::FastMap;
 
 pub const PROJECTS: &str = "projects";
@@ -142,5 +142,8 @@ fn session_and_title(file: &SessionFile) -> Option<(String, String)> {
         return None;
     };
     let content = file::read_text(file.entry.path()).ok()?;
-    Some((session.clone(), Json::parsed(content.trim_start()).get("customTitle").words()?.into_owned()))
+    Some((
+        session.clone(),
+        Json::parsed(&mend_surrogates(content.trim_start())).get("customTitle").words()?.into_owned(),
+    ))
 }

@@ -10,8 +10,6 @@ use crate::model::{Event, InputKind, LateText, Part, Task};
 
 /// The type of attachment that holds input typed mid-turn.
 pub const QUEUED_COMMAND: &str = "queued_command";
-/// The key that can turn a block of thinking into a reply.
-pub const THINKING_DISPLAY: &str = "thinkingDisplay";
 /// The subtype of `system` event that holds a command that the client ran by itself.
 const LOCAL_COMMAND: &str = "local_command";
 const COMPACT_BOUNDARY: &str = "compact_boundary";
@@ -32,7 +30,7 @@ pub fn of<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
 
 fn of_user_event<'e>(event: &'e ClaudeEvent) -> Vec<Part<'e>> {
     let content = &event.record.message.content;
-    let MessageText { text, context } = MessageText::of(content);
+    let MessageText { text, context } = event.message_text().clone();
     let class = author::classify(event, &text, is_to_a_subagent(event));
     let mut parts = Vec::new();
     for block in content.blocks().iter().filter(|block| block.kind.is("tool_result")) {

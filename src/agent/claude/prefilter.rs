@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 
 use super::edit::{EDIT_TOOLS, SHELL_CHANGES};
 use super::kinds::{ASSISTANT, COST_STATE, LABEL_TYPES, QUEUE_OPERATION, USER};
-use super::parts::{OTHER_SOURCES, THINKING_DISPLAY};
+use super::parts::OTHER_SOURCES;
 use super::reply::{SEARCH_KEYS, SEARCH_OUTPUT};
 use super::sighting::{READ_TOOL, SIGHTING_TYPES};
 use super::tool::{ANSWER_KEYS, ANSWERED, PLAN_TOOLS, REFUSAL_START, SHELL_TOOLS, SUBAGENT_TOOLS};
@@ -17,14 +17,13 @@ use crate::agent::want::TrafficTest;
 use crate::agent::{Topic, Want};
 use crate::basics::text::byte_pattern;
 use crate::jsonl::{ESCAPED_ASCII, Prefilter};
-use crate::model::SIGNS_OF_WRITING;
 
 pub fn for_want(want: &Want) -> Prefilter {
     let mut needles = want.needles(names_for);
     if want.includes(Topic::Bills) {
         needles.add_fragment(SEARCH_OUTPUT);
     }
-    want.prefilter_with::<Traffic>(needles)
+    want.prefilter_with::<ClaudeTraffic>(needles)
 }
 
 /// A line with `topic` holds one of these as a whole JSON string.
@@ -41,15 +40,10 @@ fn names_for(topic: Topic) -> Vec<&'static str> {
     }
 }
 
-/// The kinds of line that make up most of a log.
-#[derive(PartialEq)]
-enum Traffic {
-    Call,
-    Result,
-    Thinking,
-}
+/// Tells Claude Code's ordinary tool traffic by its raw bytes.
+struct ClaudeTraffic;
 
-impl TrafficTest for Traffic {
+impl TrafficTest for ClaudeTraffic {
     /// The log of a request names every role and tool, and so passes every sieve.
     fn is_bookkeeping(line: &[u8]) -> bool {
         static GLUED_RECORD: LazyLock<Regex> = LazyLock::new(|| {
@@ -59,40 +53,21 @@ impl TrafficTest for Traffic {
         line.starts_with(br#"{"type":"api-request"#) && !GLUED_RECORD.is_match(line)
     }
 
-    fn is_ordinary_result(line: &[u8]) -> bool {
-        ordinary_traffic(line) == Some(Traffic::Result)
-    }
-
     fn is_ordinary_call_or_result(line: &[u8]) -> bool {
-        matches!(ordinary_traffic(line), Some(Traffic::Call | Traffic::Result))
-    }
-
-    fn neither_edits_nor_runs(line: &[u8]) -> bool {
-        is_ordinary_but_for(&EDITING_OR_SHELL_TOOL, line)
-    }
-
-    fn changes_nothing(line: &[u8]) -> bool {
-        is_ordinary_but_for(&SIGNS_OF_CHANGE, line)
+        let mut marks = MARKS.find_iter(line);
+        let Some(message) = marks.next().filter(|mark| mark.as_bytes().starts_with(b"\"message")) else {
+            return false;
+        };
+        // The block must follow `message`, or it could be in a stub that a record of words is glued to.
+        TOOL_BLOCK.is_match(&line[message.end()..]) && marks.next().is_none()
     }
 }
-
-/// Whether `line` is ordinary traffic, and no call with one of `signs`.
-fn is_ordinary_but_for(signs: &Regex, line: &[u8]) -> bool {
-    match ordinary_traffic(line) {
-        Some(Traffic::Call) => !signs.is_match(line),
-        Some(Traffic::Result | Traffic::Thinking) => true,
-        None => false,
-    }
-}
-
-static EDITING_OR_SHELL_TOOL: LazyLock<Regex> =
-    LazyLock::new(|| byte_pattern(&format!(r#""(?:{}|{})""#, EDIT_TOOLS.join("|"), SHELL_TOOLS.join("|"))));
 
 /// Anything that could make a line more than one ordinary call or result. Such a line has just one
 /// of these marks, which is its own `message`. A second `message` is another record, glued on.
 static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     let names = [
-        &[QUEUE_OPERATION, SHELL_CHANGES, THINKING_DISPLAY][..],
+        &[QUEUE_OPERATION, SHELL_CHANGES][..],
         &OTHER_SOURCES,
         &LABEL_TYPES,
         &ANSWER_KEYS,
@@ -106,28 +81,4 @@ static MARKS: LazyLock<Regex> = LazyLock::new(|| {
     byte_pattern(&marks.join("|"))
 });
 
-static BLOCK: LazyLock<Regex> =
-    LazyLock::new(|| byte_pattern(r#""type"[ \t\r]*:[ \t\r]*"(?:tool_use|tool_result|thinking)""#));
-
-/// The name of a tool that edits, a command that may, `git` as a word, or the opening of a pull request. Every line has `gitBranch`.
-static SIGNS_OF_CHANGE: LazyLock<Regex> = LazyLock::new(|| {
-    byte_pattern(&format!(r#""(?:{})"|{SIGNS_OF_WRITING}|(?i-u:git[^a-z]|pr +(?:create|new))"#, EDIT_TOOLS.join("|")))
-});
-
-/// Whether `line` is one ordinary tool call, one ordinary result or one block of thinking, and nothing else.
-fn ordinary_traffic(line: &[u8]) -> Option<Traffic> {
-    let mut marks = MARKS.find_iter(line);
-    let message = marks.next().filter(|mark| mark.as_bytes().starts_with(b"\"message"))?;
-    // The block must follow `message`, or it could be in a stub that a record of words is glued to.
-    let mut blocks = BLOCK.find_iter(&line[message.end()..]);
-    let traffic = match blocks.next()?.as_bytes() {
-        block if block.ends_with(b"use\"") => Traffic::Call,
-        block if block.ends_with(b"result\"") => Traffic::Result,
-        _ => Traffic::Thinking,
-    };
-    if traffic == Traffic::Thinking {
-        // Such a block has one mark of its own, and a call may follow it.
-        marks.next().filter(|mark| mark.as_bytes().starts_with(b"\"thinking\"") && blocks.next().is_none())?;
-    }
-    if marks.next().is_some() { None } else { Some(traffic) }
-}
+static TOOL_BLOCK: LazyLock<Regex> = LazyLock::new(|| byte_pattern(r#""type"[ \t\r]*:[ \t\r]*"tool_(?:use|result)""#));

@@ -1,11 +1,10 @@
 //! One of Claude Code's records, presented as an event of the model.
 
-use super::author::{self, MessageText};
+use super::author;
 use super::event::{ClaudeEvent, parse};
 use super::kinds::{self, EventKind};
 use super::{drift, parts, queue, reply, sighting};
 use crate::basics::time::Time;
-use crate::jsonl::mend_surrogates;
 use crate::model::{
     Author, Bill, CallId, Drift, Event, EventId, Identity, Label, Part, QueueStep, RunningTotal, Sighting, UNTYPED,
 };
@@ -17,7 +16,7 @@ impl Event for ClaudeEvent<'_> {
     }
 
     fn time(&self) -> Option<Time> {
-        self.time
+        *self.time.get_or_init(|| Time::parse(&self.record.timestamp.text()?))
     }
 
     fn source(&self) -> &str {
@@ -25,7 +24,7 @@ impl Event for ClaudeEvent<'_> {
     }
 
     fn type_name(&self) -> Cow<'_, str> {
-        self.record.kind.text().unwrap_or(Cow::Borrowed(UNTYPED))
+        Cow::Borrowed(&self.type_name)
     }
 
     fn is_message(&self) -> bool {
@@ -67,9 +66,7 @@ impl Event for ClaudeEvent<'_> {
         if self.kind != EventKind::User {
             return None;
         }
-        Some(
-            author::classify(self, &MessageText::of(&self.record.message.content).text, self.is_by_subagent()).author(),
-        )
+        Some(author::classify(self, &self.message_text().text, self.is_by_subagent()).author())
     }
 
     fn parts(&self) -> Vec<Part<'_>> {
@@ -126,7 +123,7 @@ impl Event for ClaudeEvent<'_> {
     }
 
     fn sightings(&self) -> Vec<(Option<Time>, Sighting)> {
-        sighting::of_event(self.source, &self.record, self.time)
+        sighting::of_event(self.source, &self.record, self.time())
     }
 
     fn visit_nested(&self, visit: &mut dyn FnMut(&dyn Event, Option<CallId>)) -> bool {
@@ -138,8 +135,8 @@ impl Event for ClaudeEvent<'_> {
             return false;
         }
         let within_call = self.record.parent_tool_use_id.words().map(|id| CallId::new(&id));
-        parse(&mend_surrogates(data.get("message").source()), self.line, |nested| {
-            nested.time = nested.time.or(self.time);
+        parse(data.get("message").source(), self.line, |nested| {
+            nested.time = nested.time().or_else(|| self.time()).into();
             visit(nested, within_call);
         })
     }

@@ -3,7 +3,7 @@
 use super::author::{self, MessageText};
 use super::event::ClaudeEvent;
 use super::wrapping;
-use crate::model::{Identity, QueueStep, QueuedInput};
+use crate::model::{Event, Identity, QueueStep, QueuedInput};
 
 pub fn step(event: &ClaudeEvent) -> Option<QueueStep> {
     let record = &event.record;
@@ -11,7 +11,7 @@ pub fn step(event: &ClaudeEvent) -> Option<QueueStep> {
     match &*record.operation.text()? {
         "enqueue" => Some(QueueStep::Add(QueuedInput {
             line: event.line,
-            time: event.time,
+            time: event.time(),
             // These events have no id, but a fork copies their times.
             identity: Identity::of((record.timestamp.text(), &text)),
             is_by_person: !author::is_generated(&text) && !author::is_interrupt(&text) && !author::is_command(&text),

@@ -2,10 +2,8 @@
 
 use std::borrow::Cow;
 
-use serde::de::SeqAccess;
-
 use crate::basics::time::Time;
-use crate::jsonl::{Json, Lenient, Shape, object};
+use crate::jsonl::{Json, NotJson, Parser, Shape, object};
 
 object! {
     /// A whole line. It is one flat struct for every type, since `type` often comes last on the line.
@@ -161,15 +159,19 @@ pub enum MessageContent<'a> {
 }
 
 impl<'a> Shape<'a> for MessageContent<'a> {
-    fn read_string(&mut self, text: impl Into<Cow<'a, str>>) {
-        *self = MessageContent::Text(text.into());
-    }
-
-    fn read_array<S: SeqAccess<'a>>(&mut self, source: &'a str, mut items: S) -> Result<(), S::Error> {
-        let (mut blocks, mut block) = (Vec::new(), Block::default());
-        while items.next_element_seed(Lenient { source, target: &mut block })?.is_some() {
-            blocks.push(std::mem::take(&mut block));
+    fn read(&mut self, parser: &mut Parser<'a>) -> Result<(), NotJson> {
+        if !parser.is_at_an_array() {
+            *self = parser.value()?.text().map_or(MessageContent::Missing, MessageContent::Text);
+            return Ok(());
         }
+        // The client writes a line for each block.
+        let mut blocks = Vec::with_capacity(1);
+        parser.each_item(|parser| {
+            let mut block = Block::default();
+            block.read(parser)?;
+            blocks.push(block);
+            Ok(())
+        })?;
         *self = MessageContent::Blocks(blocks);
         Ok(())
     }

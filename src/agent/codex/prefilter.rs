@@ -68,12 +68,8 @@ fn of_type(names: &str) -> Regex {
 struct CodexTraffic;
 
 impl TrafficTest for CodexTraffic {
-    fn is_ordinary_result(line: &[u8]) -> bool {
-        is_ordinary(line, &RESULT) && CALL_ID.is_match(line)
-    }
-
     fn is_ordinary_call_or_result(line: &[u8]) -> bool {
-        is_ordinary(line, &CALL) || Self::is_ordinary_result(line)
+        is_ordinary(line, &CALL) || (is_ordinary(line, &RESULT) && CALL_ID.is_match(line))
     }
 }
 

@@ -8,6 +8,7 @@ mod zone;
 pub use calendar::{Day, Period};
 pub use range::TimeRange;
 
+use std::num::NonZeroU64;
 use std::time::SystemTime;
 
 use chrono::{DateTime, Local, NaiveDateTime, NaiveTime, SecondsFormat, TimeDelta, Timelike, Utc};
@@ -22,42 +23,50 @@ pub const MINUTE: i64 = 60 * SECOND;
 pub const HOUR: i64 = 60 * MINUTE;
 pub const DAY: i64 = 24 * HOUR;
 
-/// Milliseconds since the Unix epoch.
+/// An instant, to the millisecond.
+///
+/// It counts from the earliest time that there can be, so it is never zero. That makes an `Option<Time>` no
+/// larger than a `Time`, and a scan holds millions of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Time(i64);
+pub struct Time(NonZeroU64);
 
 impl Time {
     /// Also takes the looser spellings that other writers use, such as `+0900`. A zone is required.
     pub fn parse(rfc3339: &str) -> Option<Time> {
         let time = DateTime::parse_from_rfc3339(rfc3339).or_else(|_| rfc3339.parse()).ok()?;
-        Some(Time(time.timestamp_millis()))
+        Some(Time::from_millis(time.timestamp_millis()))
     }
 
     pub fn from_seconds(seconds: i64) -> Time {
-        Time(seconds.saturating_mul(SECOND))
+        Time::from_millis(seconds.saturating_mul(SECOND))
     }
 
+    /// The time `millis` after the Unix epoch.
     pub fn from_millis(millis: i64) -> Time {
-        Time(millis)
+        Time(NonZeroU64::new(millis.abs_diff(i64::MIN)).unwrap_or(NonZeroU64::MIN))
+    }
+
+    fn millis(self) -> i64 {
+        i64::MIN.wrapping_add_unsigned(self.0.get())
     }
 
     pub fn plus(self, millis: i64) -> Time {
-        Time(self.0.saturating_add(millis))
+        Time::from_millis(self.millis().saturating_add(millis))
     }
 
     /// Negative when `earlier` is in fact later.
     pub fn since(self, earlier: Time) -> i64 {
-        self.0.saturating_sub(earlier.0)
+        self.millis().saturating_sub(earlier.millis())
     }
 
     fn utc(self) -> DateTime<Utc> {
-        DateTime::from_timestamp_millis(self.0).unwrap_or_default()
+        DateTime::from_timestamp_millis(self.millis()).unwrap_or_default()
     }
 }
 
 impl From<SystemTime> for Time {
     fn from(time: SystemTime) -> Time {
-        Time(DateTime::<Utc>::from(time).timestamp_millis())
+        Time::from_millis(DateTime::<Utc>::from(time).timestamp_millis())
     }
 }
 
@@ -140,7 +149,7 @@ impl Clock {
     /// The first instant at which the clock shows `wall`. Where the clocks skip it, the next hour that exists stands in.
     fn instant(&self, wall: NaiveDateTime) -> Option<Time> {
         if self.zone != Zone::Local {
-            return Some(Time(wall.and_utc().timestamp_millis()));
+            return Some(Time::from_millis(wall.and_utc().timestamp_millis()));
         }
         (0..=24).find_map(|hours| self.first_showing(wall.checked_add_signed(TimeDelta::hours(hours))?))
     }
@@ -150,7 +159,7 @@ impl Clock {
     fn first_showing(&self, wall: NaiveDateTime) -> Option<Time> {
         let offered = wall.and_local_timezone(Local);
         let instants = [offered.earliest(), offered.latest()].into_iter().flatten();
-        let times = instants.map(|instant| Time(instant.timestamp_millis()));
+        let times = instants.map(|instant| Time::from_millis(instant.timestamp_millis()));
         times.filter(|&time| (self.wall(time) - wall).num_seconds() == 0).min()
     }
 }

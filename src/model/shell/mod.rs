@@ -22,7 +22,7 @@ pub use literals::unescaped;
 pub use output::MadeCommit;
 pub use run::ShellRun;
 pub use side_effects::{SideEffect, SideEffectKind, read_request_of, shows_a_formatting_hook, side_effects_of};
-pub use writing::{SIGNS_OF_WRITING, edits_in};
+pub use writing::edits_in;
 
 /// Whether `command` may make a commit or open a pull request. It is quick, and also passes text that only quotes one.
 pub fn may_publish(command: &str) -> bool {

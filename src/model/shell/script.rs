@@ -48,11 +48,11 @@ impl HereDocument {
 }
 
 pub fn steps(script: &str) -> Vec<Step> {
-    Parser { rest: script, depth: 0, here_string: None }.steps()
+    ScriptParser { rest: script, depth: 0, here_string: None }.steps()
 }
 
 /// A place in a script.
-struct Parser<'s> {
+struct ScriptParser<'s> {
     rest: &'s str,
     /// How many substitutions it is inside of.
     depth: usize,
@@ -69,7 +69,7 @@ struct AwaitedDocument {
     strips_tabs: bool,
 }
 
-impl<'s> Parser<'s> {
+impl<'s> ScriptParser<'s> {
     /// Reads to the end of the script, or of the substitution that it is in.
     fn steps(&mut self) -> Vec<Step> {
         let mut steps = Vec::new();
@@ -182,7 +182,7 @@ impl<'s> Parser<'s> {
 
     fn substitution(&mut self) -> String {
         let start = self.rest;
-        let mut inner = Parser { rest: &start["$(".len()..], depth: self.depth + 1, here_string: None };
+        let mut inner = ScriptParser { rest: &start["$(".len()..], depth: self.depth + 1, here_string: None };
         let steps = inner.steps();
         self.rest = inner.rest;
         match steps.as_slice() {

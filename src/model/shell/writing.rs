@@ -13,13 +13,12 @@ use crate::basics::path;
 use crate::basics::text::pattern;
 use crate::model::edit::{Edit, EditBasis, Operation, Replacement};
 
-/// A pattern that every command with an edit matches. JSON escapes none of its text, so it suits raw lines too.
-pub const SIGNS_OF_WRITING: &str = r"<<|sed -|perl -|echo |printf |[Ww]rite|-[Cc]ontent|Out-File|\.dump";
-
 /// The edits of `command`, when it starts in `folder`. If it `has_failed`, the step that may be the cause is left
 /// out, with all that depends on it, and so is every edit that is not exact.
 pub fn edits_in(command: &str, folder: &str, has_failed: bool) -> Vec<Edit> {
-    static SIGNS: LazyLock<Regex> = LazyLock::new(|| pattern(SIGNS_OF_WRITING));
+    /// Every command with an edit has one of these. Most commands have none, and need not be parsed.
+    static SIGNS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"<<|sed -|perl -|echo |printf |[Ww]rite|-[Cc]ontent|Out-File|\.dump"));
     if !SIGNS.is_match(command) {
         return Vec::new();
     }

@@ -21,7 +21,7 @@ pub struct Keep<'t> {
     pub edits: Option<EditsWanted<'t>>,
     pub commits: CommitsKept,
     pub calls: CallsKept,
-    /// Keep the calls that pass this test, with their output. It is sure to see only commands, edits, plans and tasks.
+    /// Keep the calls that pass this test, with their output.
     pub outputs: Option<CallTest<'t>>,
     /// Keep all that is at this position, whatever it is, so that a reference can always be seen.
     pub revealed: Option<Position>,

@@ -15,7 +15,7 @@ pub use rows::Row;
 use super::mask::{DetailSearch, PrivateDetails, mask_knowing};
 use super::{Masked, Masking};
 use crate::basics::error::Result;
-use crate::model::{Concern, FastSet, Identity};
+use crate::model::{Concern, FastSet};
 use crate::store::repository::Repositories;
 use crate::store::{Occurrence, Run, Selection, SessionKey, SessionSet, Store, ThreadKey};
 
@@ -97,7 +97,7 @@ impl<'s> Exporter<'s> {
         };
         let (threads, details): (Vec<_>, Vec<_>) = store.threads_of(session).into_par_iter().map(read_thread).unzip();
         let rows = rows::of_session(store, &threads, self.repositories.of(session));
-        let is_a_fork = threads[0].1.facts.fork.is_some() || rows.iter().any(|row| row.identity.copy.is_some());
+        let is_a_fork = threads[0].1.facts.fork.is_some() || rows.iter().any(|row| row.identity.is_copy);
         SessionRows { is_a_fork, rows, details: details.into_iter().flatten().collect() }
     }
 
@@ -110,7 +110,7 @@ impl<'s> Exporter<'s> {
                     read.push(Occurrence { session, identity, time, item: () });
                     !is_a_fork && self.seen.insert(identity.original)
                 }
-                None => self.of_forks.remove(&(session, own_id(identity))),
+                None => self.of_forks.remove(&(session, identity.own)),
             };
             if is_own && self.admitted.contains(&session) && self.selection.range.contains(time) {
                 due.push(item);
@@ -123,11 +123,7 @@ impl<'s> Exporter<'s> {
         let Some(mut read) = self.read.take() else { return };
         self.store.drop_copies(self.run, &mut read);
         read.retain(|row| !self.seen.contains(&row.identity.original));
-        self.of_forks = read.iter().map(|row| (row.session, own_id(row.identity))).collect();
+        self.of_forks = read.iter().map(|row| (row.session, row.identity.own)).collect();
         self.unread = SessionSet::from_iter(self.of_forks.iter().map(|&(session, _)| session)).into_iter().collect();
     }
-}
-
-fn own_id(identity: Identity) -> u64 {
-    identity.copy.unwrap_or(identity.original)
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::RunningSearch;
 use super::matcher::{Matcher, WordSet};
-use crate::agent::{Next, ToolTraffic, Want};
+use crate::agent::{Next, Want};
 use crate::basics::time::Time;
 use crate::model::{Event, Identity, InputQueue, Label, Part, QueueStep, Role};
 use crate::query::Excerpt;
@@ -31,7 +31,7 @@ impl<'a> SearchPass<'a> {
     }
 
     fn new(words: &[String], roles: &'a [Role], sampled: &'a [Role], takes_some_words: bool) -> SearchPass<'a> {
-        let without_tools = Want::words(words).with_tool_traffic(ToolTraffic::None);
+        let without_tools = Want::words(words).without_tool_traffic();
         SearchPass { roles, sampled, takes_some_words, with_tools: Want::words(words), without_tools }
     }
 }

@@ -3,6 +3,7 @@
 mod response;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub use response::{RepositoryShare, RootShare, SessionSizes, Share, StatsResponse};
 
@@ -34,6 +35,7 @@ struct FileFigures {
 struct Totals<'s> {
     store: &'s Store,
     response: StatsResponse,
+    calls_by_tool: FastMap<Arc<str>, u64>,
     project_of_session: FastMap<SessionKey, String>,
     roots: BTreeMap<RootKey, Share>,
     /// Each is under the first spelling that was met.
@@ -66,8 +68,10 @@ pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsRe
             totals.add_file(file, value.census, value.facts.has_conversation);
         }
     }
-    totals.add_active_time(&Timelines::new(store, run, times), &admitted, selection.range);
-    store.drop_copies(run, &mut steps);
+    rayon::join(
+        || totals.add_active_time(&Timelines::new(store, run, times), &admitted, selection.range),
+        || store.drop_copies(run, &mut steps),
+    );
     store.keep_selected(run, &mut steps, selection);
     for step in steps {
         totals.add_step(step, &request.clock);
@@ -119,6 +123,7 @@ impl<'s> Totals<'s> {
         Totals {
             store,
             response: StatsResponse::default(),
+            calls_by_tool: FastMap::default(),
             project_of_session: FastMap::default(),
             roots: store.root_keys().map(|root| (root, Share::empty(&store[root].path.to_string_lossy()))).collect(),
             projects: BTreeMap::new(),
@@ -152,7 +157,7 @@ impl<'s> Totals<'s> {
             WorkItem::Reply => response.replies += 1,
             WorkItem::Call(name) => {
                 response.tool_calls += 1;
-                *response.tools.entry(name.into()).or_default() += 1;
+                *self.calls_by_tool.entry(name).or_default() += 1;
             }
             WorkItem::Failure => response.tool_errors += 1,
             WorkItem::Refusal => {
@@ -201,6 +206,7 @@ impl<'s> Totals<'s> {
             repositories: self.repositories.into_values().map(with_time).collect(),
             size: SessionSizes::of(sessions.iter().map(|session| session.bytes()).collect()),
             largest: sessions.iter().max_by_key(|session| session.bytes()).map(|session| session.short_id.clone()),
+            tools: self.calls_by_tool.iter().map(|(name, &calls)| (name.to_string(), calls)).collect(),
             roots: self.roots.into_iter().map(with_agent).collect(),
             projects: self.projects.into_values().collect(),
             ..self.response

@@ -8,7 +8,7 @@ use super::dialogue::Utterance;
 use super::quotation::Quotation;
 use super::ranking::{self, Closeness, PassageCandidate};
 use super::topic::CodeTopic;
-use crate::agent::{ToolTraffic, Want};
+use crate::agent::Want;
 use crate::basics::error::Result;
 use crate::basics::path::PathKey;
 use crate::model::{Entry, Keep, SpeechKind};
@@ -34,7 +34,7 @@ pub fn mentions(store: &Store, run: &Run, search: &MentionSearch) -> Result<Vec<
     if search.names.is_empty() {
         return Ok(Vec::new());
     }
-    let want = Want::words(search.names).with_tool_traffic(ToolTraffic::None);
+    let want = Want::words(search.names).without_tool_traffic();
     let of_each =
         store.scan_threads(run, &store.everything(), |key| utterances_with_a_name(store, run, key, &want, search))?;
     let utterances: Vec<Utterance> = of_each.into_iter().flatten().collect();
