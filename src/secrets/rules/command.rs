@@ -87,12 +87,14 @@ fn arguments(text: &str) -> Vec<&str> {
 
 /// The passwords that `arguments` hold in one way of `arguments.txt`, such as `-u user:@@`.
 fn taken_in_way<'t>(text: &str, way: &str, arguments: &[&'t str]) -> Vec<&'t str> {
-    let flag = way.split([' ', '@']).next().unwrap_or(way);
+    let flag = way.split([' ', '@']).next().unwrap_or(way).trim_end_matches("NAME");
     let mut passwords = Vec::new();
     for (index, word) in arguments.iter().enumerate() {
         let Some(attached) = word.strip_prefix(flag) else { continue };
         let next = arguments.get(index + 1).copied().unwrap_or_default();
         let value = match attached {
+            _ if way.contains("NAME") && next.starts_with('/') => continue,
+            _ if way.contains("NAME") => next,
             // `-p'…'` has its value attached. `-p shop` asks for the password, and names a database.
             "" if way.contains(' ') || after(text, word).starts_with(is_quote) => next,
             // `-path` and `-pretty` are flags of their own.
@@ -100,7 +102,7 @@ fn taken_in_way<'t>(text: &str, way: &str, arguments: &[&'t str]) -> Vec<&'t str
             _ => attached.trim_start_matches('='),
         };
         match value.split_once([':', '%', ',']) {
-            _ if !way.contains("user:") => passwords.push(value),
+            _ if !way.contains("user:@@") => passwords.push(value),
             // Some services take their key as the user, with no password.
             Some((user, password)) if password.len() < 3 && is_generated(user, 16) => passwords.push(user),
             Some((_, password)) => passwords.push(password),
@@ -140,8 +142,9 @@ fn piped_values(before: &str) -> Vec<&str> {
     let Some(writer) = before.strip_suffix('|') else { return Vec::new() };
     let mut piped = Vec::from_iter(printed_lines(writer).or_else(|| printed_word(writer)));
     // All the commands of a group print into the pipe: `(echo old; echo new) |`.
-    if let Some((_, group)) = start_of_line(writer).trim_end().strip_suffix(')').and_then(|line| line.rsplit_once('('))
-    {
+    let line = start_of_line(writer).trim_end();
+    let in_brackets = line.strip_suffix(')').and_then(|line| line.rsplit_once('('));
+    if let Some((_, group)) = in_brackets.or_else(|| line.strip_suffix('}')?.rsplit_once("{ ")) {
         piped.extend(group.split([';', '&']).rev().skip(1).filter_map(printed_word));
     }
     let without_user = |line| match str::split_once(line, ':') {

@@ -49,7 +49,7 @@ impl Pass<'_> {
             }
             Clue::Command if is_word_start || text[hit.clone()].starts_with('-') => {
                 self.read_command(hit.start);
-                if text[hit.clone()].eq_ignore_ascii_case("login ") {
+                if signs_in(&text[hit.start..]) {
                     return login::password_after_user(text, hit.end);
                 }
             }
@@ -89,4 +89,10 @@ impl Pass<'_> {
         self.rows_end = secrets.last().map_or(self.rows_end, |last| last.span.end);
         self.found.extend(secrets);
     }
+}
+
+/// Whether `command` starts with one that may take a user and a password without any flag.
+fn signs_in(command: &str) -> bool {
+    let starts_with = |name: &str| command.get(..name.len()).is_some_and(|start| start.eq_ignore_ascii_case(name));
+    starts_with("login ") || starts_with("net use ")
 }
