@@ -63,7 +63,7 @@ impl Command for Resume {
 /// No word of a log goes on the command line, where other users can see it and a `.cmd` launcher's shell reads it.
 /// The brief is in a folder that only the user can open, and that is deleted when the client ends.
 fn hand_over(app: &App, store: &Store, file: FileKey, agent: &dyn Agent) -> Result<Status> {
-    let brief = query::mask(store, app.run, brief::of_session(store, app.run, file)?, Masking::On)?;
+    let brief = query::mask(store, app.run, brief::of_session(store, app.run, file)?, Masking::SparingUserNames)?;
     let mut private = tempfile::Builder::new();
     #[cfg(unix)]
     private.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));

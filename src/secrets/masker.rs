@@ -12,6 +12,7 @@ use crate::basics::text;
 /// Masks what the rules recognise and what is [`Known`], and counts it.
 pub struct Masker {
     recurrences: Recurrences,
+    pub spares_user_names: bool,
     pub tally: Tally,
 }
 
@@ -42,7 +43,7 @@ impl Tally {
 
 impl Masker {
     pub fn new(known: Known) -> Masker {
-        Masker { recurrences: known.compile(), tally: Tally::default() }
+        Masker { recurrences: known.compile(), spares_user_names: false, tally: Tally::default() }
     }
 
     pub fn mask<'t>(&mut self, text: &'t str) -> Cow<'t, str> {
@@ -71,7 +72,8 @@ impl Masker {
     fn find(&self, text: &str) -> Vec<Found> {
         let plain = Plain::of(text);
         let mut found = rules::find(plain.text(), Origin::Anywhere);
-        found.extend(self.recurrences.find(plain.text()));
+        let is_wanted = |found: &Found| !self.spares_user_names || found.kind != SecretKind::UserName;
+        found.extend(self.recurrences.find(plain.text()).into_iter().filter(is_wanted));
         let mut found = merged(found);
         let addresses = personal::emails(plain.text(), &found);
         found.extend(addresses);
@@ -79,7 +81,7 @@ impl Masker {
             found.span = plain.original_span(found.span.clone());
         }
         // In `C:\Users\tom` the backslashes are no escapes.
-        found.extend(personal::user_names(text, &self.recurrences.user_names));
+        found.extend(personal::user_names(text, &self.recurrences.user_names).into_iter().filter(is_wanted));
         merged(found)
     }
 }

@@ -138,7 +138,7 @@ fn a_client_that_is_not_installed_is_named() {
 
 #[test]
 fn a_hand_over_puts_no_word_of_the_log_on_the_command_line_and_leaves_no_file() {
-    let sandbox = Sandbox::with(&[&crate::brief::afternoon(1)]);
+    let sandbox = Sandbox::with(&[&crate::brief::afternoon(1).user("Copy it to /home/tanaka/tanaka-tools")]);
     let scratch = sandbox.dir.join("scratch & co");
     std::fs::create_dir(&scratch).unwrap();
     for agent in ["claude", "codex"] {
@@ -157,6 +157,7 @@ fn a_hand_over_puts_no_word_of_the_log_on_the_command_line_and_leaves_no_file() 
         assert!(arguments.contains("brief.md") && !arguments.contains("kiwi"), "{arguments}");
         assert_eq!(arguments.contains("--allowedTools"), agent == "claude");
         assert!(brief.contains("stored totals") && !brief.contains("hX7tq"), "{brief}");
+        assert!(brief.contains("/home/tanaka/tanaka-tools"), "{brief}");
         assert!(cfg!(windows) || brief.starts_with("drwx------"));
         assert_eq!(scratch.read_dir().unwrap().count(), 0);
     }

@@ -4,6 +4,7 @@ mod followed;
 mod listing;
 mod loader;
 
+use std::fmt::Display;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
@@ -94,19 +95,17 @@ impl Worker {
             WorkerRequest::Close => drop(self.open.pop()),
             WorkerRequest::ExportToFile(output) => {
                 return Some(WorkerAnswer::Told(match self.open.last()?.export(&output) {
-                    Ok(done) => Remark::Note(done),
-                    Err(error) => Remark::Problem(format!("{error:#}")),
+                    Ok(done) => Remark::Note(self.worded(done)),
+                    Err(error) => Remark::Problem(self.worded(error)),
                 }));
             }
             WorkerRequest::Diff => {
                 let diff = self.open.last()?.diff();
-                return Some(diff.map_or_else(|error| WorkerAnswer::Refused(format!("{error:#}")), WorkerAnswer::Diff));
+                return Some(diff.map_or_else(|error| WorkerAnswer::Refused(self.worded(error)), WorkerAnswer::Diff));
             }
             WorkerRequest::Brief => {
                 let brief = self.open.last()?.brief();
-                return Some(
-                    brief.map_or_else(|error| WorkerAnswer::Refused(format!("{error:#}")), WorkerAnswer::Brief),
-                );
+                return Some(brief.map_or_else(|error| WorkerAnswer::Refused(self.worded(error)), WorkerAnswer::Brief));
             }
             WorkerRequest::Stop => {}
         }
@@ -121,7 +120,7 @@ impl Worker {
         self.is_list_stale = false;
         Some(match self.listing.page() {
             Ok(page) => WorkerAnswer::List(Box::new(page)),
-            Err(error) => WorkerAnswer::Told(Remark::Problem(error.message)),
+            Err(error) => WorkerAnswer::Told(Remark::Problem(self.worded(error.message))),
         })
     }
 
@@ -133,11 +132,16 @@ impl Worker {
                 Some(WorkerAnswer::Changed(transcript?, self.open.len()))
             }
             Err(error) => {
-                let problem = format!("{error:#}");
+                let problem = self.worded(error);
                 let is_news = self.told.replace(problem.clone()).as_ref() != Some(&problem);
                 if is_news { Some(WorkerAnswer::Told(Remark::Problem(problem))) } else { None }
             }
         }
+    }
+
+    /// A message with its causes, masked if the screen is.
+    fn worded(&self, message: impl Display) -> String {
+        self.masking.of_message(&format!("{message:#}"))
     }
 
     fn open(&mut self, target: ConversationPlace, highlighter: Arc<Highlighter>) -> WorkerAnswer {
@@ -148,7 +152,7 @@ impl Worker {
                 WorkerAnswer::Opened(transcript, highlighter)
             }
             Ok(None) => WorkerAnswer::Refused("this session's log could not be read".into()),
-            Err(error) => WorkerAnswer::Refused(format!("{error:#}")),
+            Err(error) => WorkerAnswer::Refused(self.worded(error)),
         }
     }
 }

@@ -24,6 +24,8 @@ use crate::store::{LogFile, Notice, Run, SessionSet, Store};
 pub enum Masking {
     Off,
     On,
+    /// For an agent on this machine, to which a path or a branch with the user's name masked would be no use.
+    SparingUserNames,
 }
 
 impl Masking {
@@ -97,23 +99,24 @@ pub fn mask<T: Maskable>(store: &Store, run: &Run, mut response: T, masking: Mas
         Field::Excerpt(_) => {}
     });
     let scanned = store.scan(run, &Vec::from_iter(sessions), |file| read_private_details(store, run, file))?;
-    Ok(masked(response, known, scanned.into_iter().map(|scanned| scanned.value).collect()))
+    Ok(masked(response, known, scanned.into_iter().map(|scanned| scanned.value).collect(), masking))
 }
 
 /// The same as [`mask`], for a query that has itself given every event of the response's sessions to a [`DetailSearch`].
 pub(super) fn mask_knowing<T: Maskable>(response: T, details: Vec<PrivateDetails>, masking: Masking) -> Masked<T> {
     match masking {
         Masking::Off => Masked { response, tally: Tally::default() },
-        Masking::On => masked(response, known_of_this_machine(), details),
+        _ => masked(response, known_of_this_machine(), details, masking),
     }
 }
 
-fn masked<T: Maskable>(mut response: T, mut known: Known, details: Vec<PrivateDetails>) -> Masked<T> {
+fn masked<T: Maskable>(mut response: T, mut known: Known, details: Vec<PrivateDetails>, masking: Masking) -> Masked<T> {
     for PrivateDetails { secrets, paths } in details {
         known.learn_secrets(secrets);
         paths.iter().for_each(|path| known.learn_path(path));
     }
     let mut masker = Masker::new(known);
+    masker.spares_user_names = masking == Masking::SparingUserNames;
     response.each_field(&mut |field| match field {
         // Cleaning joins the pieces of a secret that control characters had parted.
         Field::Text(text) => *text = masker.mask(&text::clean(text)).into_owned(),
