@@ -6,6 +6,7 @@ use anyhow::Result;
 use cclog::basics::error::{Error, ErrorKind};
 use cclog::query::Masked;
 use cclog::query::brief::{self, BriefResponse, CodeChange, Scope};
+use cclog::store::means_last;
 use cclog::view::brief::{LEAST_BUDGET, USUAL_BUDGET};
 use cclog::view::{self, data};
 use clap::Args;
@@ -89,7 +90,7 @@ impl Brief {
             Ok((store, place)) => app.mask(&store, brief::of_session(&store, app.run, place.file)?),
             Err(no_session) => match no_session.downcast::<Error>()? {
                 // If it is no commit either, the user hears of both tries.
-                no_session if no_session.kind == ErrorKind::NotFound => {
+                no_session if no_session.kind == ErrorKind::NotFound && !means_last(&typed) => {
                     of_change(CodeChange::Commits(typed)).map_err(|no_commit| match no_commit.downcast::<Error>() {
                         Ok(no_commit) if no_commit == no_session => no_commit.into(),
                         Ok(no_commit) => no_commit.hint(no_session.message).into(),

@@ -30,7 +30,7 @@ pub use copies::Occurrence;
 pub use growing_thread::GrowingThread;
 pub use growth::Change;
 pub use read::{StreamReport, read_stream};
-pub use reference::{Place, TypedReference};
+pub use reference::{Place, TypedReference, means_last};
 pub use roots::{AgentChoice, Root, RootRequest};
 pub use run::{Notice, Progress, Run};
 pub use scan::Scanned;

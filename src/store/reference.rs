@@ -55,7 +55,7 @@ fn typeable(id: &str) -> String {
 }
 
 /// Whether `typed` stands for the session that was last active, and is no id.
-pub(super) fn means_last(typed: &str) -> bool {
+pub fn means_last(typed: &str) -> bool {
     typed.trim().eq_ignore_ascii_case(LAST)
 }
 
@@ -83,23 +83,45 @@ impl LogFile {
     }
 }
 
+/// What stands for each of a session's `files` in a reference. A tag as long as a UUID is cut as the session's id is.
+fn short_tags(files: &[LogFile], shortest_id: usize) -> Vec<String> {
+    const UUID_LENGTH: usize = 36;
+    let tags: Vec<String> = files.iter().map(|file| file.tag().unwrap_or_default()).collect();
+    let shortest = |tag: &str| if tag.len() == UUID_LENGTH { shortest_id } else { tag.len() };
+    short_ids(&Vec::from_iter(tags.iter().map(|tag| (tag.as_str(), shortest(tag)))))
+}
+
 impl Session {
-    /// The file that `tag` names in a reference.
+    /// The file that `tag` names in a reference. It may be just the start of the tag.
     pub(super) fn file_tagged(&self, tag: &str) -> Result<&LogFile> {
-        let wanted = Some(typeable(tag));
-        let file = self.files.iter().find(|file| file.tag() == wanted);
-        file.ok_or_else(|| Error::not_found(format!("session {} has no subagent or other file `{tag}`", self.short_id)))
+        let wanted = typeable(tag);
+        let starts_so = |file: &&LogFile| file.tag().is_some_and(|own| !wanted.is_empty() && own.starts_with(&wanted));
+        let candidates: Vec<&LogFile> = self.files.iter().filter(starts_so).collect();
+        let exact = candidates.iter().find(|file| file.tag().as_ref() == Some(&wanted));
+        match (exact, candidates.as_slice()) {
+            (Some(file), _) | (None, [file]) => Ok(file),
+            (None, []) => {
+                Err(Error::not_found(format!("session {} has no subagent or other file `{tag}`", self.short_id)))
+            }
+            (None, _) => {
+                Err(Error::bad_request(format!("several files of session {} start with `{tag}`", self.short_id))
+                    .hint("give more of it"))
+            }
+        }
     }
 }
 
 impl Store {
     /// What the user types to get to `place`.
     pub fn reference(&self, place: Place) -> String {
-        let short_id = &self[place.file.session].short_id;
-        match (self[place.file].tag(), place.line) {
-            (Some(tag), Some(line)) => format!("{short_id}:{tag}:{line}"),
-            (None, Some(line)) => format!("{short_id}:{line}"),
-            (_, None) => short_id.clone(),
+        let session = &self[place.file.session];
+        let short_id = &session.short_id;
+        let Some(line) = place.line else { return short_id.clone() };
+        let short_tags =
+            session.remembered.short_tags.get_or_init(|| short_tags(&session.files, session.agent.names().shortest_id));
+        match short_tags[place.file.index()].as_str() {
+            "" => format!("{short_id}:{line}"),
+            tag => format!("{short_id}:{tag}:{line}"),
         }
     }
 

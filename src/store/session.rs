@@ -70,13 +70,15 @@ pub struct Session {
     pub(super) remembered: Remembered,
 }
 
-/// Facts that cost a read, and so are worked out once and only when they are needed.
+/// Facts that take time to find, and so are worked out once and only when they are needed.
 #[derive(Default)]
 pub(super) struct Remembered {
     pub heading: OnceLock<Heading>,
     pub started: OnceLock<Option<Time>>,
     pub end: OnceLock<End>,
     pub ancestors: OnceLock<FastSet<String>>,
+    /// One for each file.
+    pub short_tags: OnceLock<Vec<String>>,
 }
 
 /// One transcript of a session, however many roots hold a copy of it.

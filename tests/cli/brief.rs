@@ -108,3 +108,20 @@ fn what_the_to_do_list_leaves_is_open() {
     Rollout::legacy(2).prompt("ship").call("update_plan", plan, "Plan updated").save(&sandbox.home);
     assert!(sandbox.text(&["brief", &thread_id(2)]).contains("Not ticked off: “pack”"));
 }
+
+#[test]
+fn last_is_no_commit() {
+    let output = Sandbox::with(&[&afternoon(0)]).run(&["brief", "last", "--project", "plums"]).expect(2);
+    assert!(output.err.contains("no session of that project") && !output.err.contains("commit"), "{}", output.err);
+}
+
+#[test]
+fn the_question_after_a_paste_is_kept() {
+    let frames: String = (0..200).map(|line| format!("  File \"till.py\", line {line}, in ring\n")).collect();
+    let log = Log::new(1).user(format!("Traceback:\n{frames}IndexError: no pears\nWhy does it crash?")).reply("Hm.");
+    let brief = Sandbox::with(&[&log]).text(&["brief", "last"]);
+    assert!(
+        brief.contains("“Traceback: File") && brief.contains("IndexError: no pears Why does it crash?”"),
+        "{brief}"
+    );
+}

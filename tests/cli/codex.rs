@@ -273,3 +273,18 @@ fn a_call_from_before_a_price_cut_is_marked_as_low() {
     let usage = with_rollouts(&[&rollout]).json(&["usage"]);
     assert_eq!(pick(&usage, &["is_lower_bound", "unpriced"]), json!([true, []]));
 }
+
+#[test]
+fn a_reference_to_a_subagent_is_short_and_may_be_typed_in_full() {
+    let parent = Rollout::legacy(1).prompt("first").reply("one");
+    let source = json!({"subagent": {"thread_spawn": {"parent_thread_id": thread_id(1)}}});
+    let subagent = |number| parent.fork(number).with_meta(json!({"source": source})).prompt("a task");
+    let sandbox = with_rollouts(&[&parent, &subagent(2).reply("quinces"), &subagent(3).reply("plums")]);
+    let short =
+        sandbox.json(&["search", "quinces", "--role", "assistant"])["hits"][0]["ref"].as_str().unwrap().to_owned();
+    let line = short.strip_prefix("019f2c00-0100:019f2c00-0200:").unwrap();
+    for typed in [short.clone(), format!("019f2c00-0100:{}:{line}", thread_id(2))] {
+        assert!(sandbox.text(&["show", &typed, "--only"]).contains("quinces"), "{typed}");
+    }
+    sandbox.run(&["show", &format!("019f2c00-0100:019f:{line}")]).expect(2).says("several files");
+}

@@ -110,7 +110,7 @@ fn kind_of(step: &Step) -> Option<CheckKind> {
     if program == "test" || step.words.starts_with(&["command".into(), "-v".into()]) {
         return None;
     }
-    if words.clone().take(2).any(|word| is_listed("idle", word)) {
+    if words.clone().take(2).any(|word| is_listed("idle", word)) || words.clone().any(|word| word == "--help") {
         return None;
     }
     if !is_listed("runners", &name_of(program)) {
@@ -185,7 +185,7 @@ mod tests {
     #[test]
     fn naming_a_check_is_not_running_it() {
         let commands = "test -f a|echo pytest|git commit -m 'cargo test'|npm install jest|pytest --version|cat test.sh|\
-                        go run test_data.go|command -v ruff|ruff format .";
+                        go run test_data.go|command -v ruff|ruff format .|golangci-lint config verify --help";
         for command in commands.split('|') {
             assert!(!has_a_check(command), "{command}");
         }

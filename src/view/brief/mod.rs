@@ -140,8 +140,9 @@ impl Writer<'_> {
             Some((last, between)) if last_prompt.is_some_and(|prompt| prompt.reference == last.reference) => between,
             _ => later,
         };
-        let mut items = vec![item(FRAME, self.line("", first, 2))];
-        items.extend(self.quotes(later, 1, |place| REST + 1 + 5 * place));
+        let mut items = vec![item(FRAME, self.line("", &both_ends(first, 2 * self.columns), 2))];
+        let later = Vec::from_iter(later.iter().map(|request| both_ends(request, self.columns)));
+        items.extend(self.quotes(&later, 1, |place| REST + 1 + 5 * place));
         items
     }
 
@@ -203,7 +204,7 @@ impl Writer<'_> {
         let todos = ending.todos.iter().enumerate();
         items.extend(todos.map(|(place, todo)| item(REST + 2 * place, self.line("Not ticked off: ", todo, 1))));
         if let files @ [_, ..] = ending.edited_since_commit.as_slice() {
-            let names = Vec::from_iter(files.iter().take(3).map(|file| inline_code(path::last_name(file)))).join(", ");
+            let names = Vec::from_iter(files.iter().take(3).map(|file| inline_code(file))).join(", ");
             let more = if files.len() > 3 { format!(" and {} more", files.len() - 3) } else { String::new() };
             items.push(item(REST, format!("- Edited after the session's last commit: {names}{more}.")));
         }
@@ -227,7 +228,7 @@ impl Writer<'_> {
     fn last_exchange(&self, ending: &Ending) -> Vec<Item> {
         let first = self.brief.requests.first().map(|first| &first.reference);
         let prompt = ending.last_prompt.iter().filter(|prompt| Some(&prompt.reference) != first);
-        let prompt = prompt.map(|prompt| item(FRAME, self.line("Person: ", prompt, 1)));
+        let prompt = prompt.map(|prompt| item(FRAME, self.line("Person: ", &both_ends(prompt, self.columns), 1)));
         prompt.chain(ending.last_reply.iter().map(|reply| item(FRAME, self.line("Assistant: ", reply, 3)))).collect()
     }
 }
@@ -245,6 +246,18 @@ fn cut(words: &str, columns: usize) -> String {
     let whole_words = text::whole_words(&line, head.chars().count());
     // One long word, such as an address, may be most of it.
     if 2 * whole_words.len() < head.len() { head.into() } else { whole_words.into() }
+}
+
+/// The start and the end of a request of many lines, in `columns`. The question often follows what was pasted.
+fn both_ends(request: &Quote, columns: usize) -> Quote {
+    const FEW_LINES: usize = 4;
+    let line = text::one_line(&request.text);
+    if request.text.trim().lines().count() <= FEW_LINES || text::head(&line, columns) == line {
+        return request.clone();
+    }
+    let (start, end) = (cut(&request.text, columns / 2), text::tail(&line, columns / 2 - 2));
+    let whole_words = end.trim_start_matches('…').trim_start_matches(|c: char| c.is_ascii_graphic()).trim_start();
+    Quote { text: format!("{}… {whole_words}", start.trim_end_matches('…')), ..request.clone() }
 }
 
 /// A plan's title and the paragraph below it, where it gives its motive. `…` stands for the headings between them.
