@@ -209,3 +209,12 @@ fn a_piped_list_cuts_a_long_title() {
 fn blank_words_are_a_mistake() {
     Sandbox::with(&[&Log::new(1).chat()]).run(&["find", " "]).expect(2).says("no words");
 }
+
+#[test]
+fn words_that_say_when_it_was_are_not_looked_for() {
+    let sandbox = Sandbox::with(&[&Log::new(1).user("請求書の端数を直して").reply("I fixed the rounding yesterday.")]);
+    for words in ["先週直した端数", "一昨日の請求書", "rounding last week", "yesterday"] {
+        let answer = sandbox.json(&["find", words]);
+        assert_eq!((&answer["is_close"], &answer["sessions"][0]["missing"]), (&json!(true), &json!([])), "{words}");
+    }
+}

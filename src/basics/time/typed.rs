@@ -7,7 +7,7 @@ use super::{Clock, DAY, Day, HOUR, MINUTE, Period, Time};
 use crate::basics::error::{Error, Result};
 
 const FORMS: &str = "write 2026-07-04, 2026-07, 2026-W27, 2026-07-04T09:00:00Z, today, yesterday, monday, \
-                     this-week, last-month, 12h, 7d or 2w";
+                     this-week, last-month, 12h, 7d, 2w, 先週 or 3日前";
 /// The first character of each Japanese day's name, from Monday on.
 const JAPANESE_WEEKDAYS: [&str; 7] = ["月", "火", "水", "木", "金", "土", "日"];
 
@@ -79,11 +79,13 @@ fn time_ago(text: &str) -> Result<Option<i64>> {
     let Ok(number) = number.parse::<i64>() else {
         return Ok(None);
     };
-    let unit = match unit.trim_end_matches("ago").trim() {
-        "min" | "minute" | "minutes" => MINUTE,
-        "h" | "hour" | "hours" => HOUR,
+    let unit = match unit.trim_end_matches("ago").trim_end_matches('前').trim() {
+        "min" | "minute" | "minutes" | "分" => MINUTE,
+        "h" | "hour" | "hours" | "時間" => HOUR,
         "d" | "day" | "days" => DAY,
-        "w" | "week" | "weeks" => 7 * DAY,
+        // Without `前`, this names a day of the month.
+        "日" if unit.ends_with('前') => DAY,
+        "w" | "week" | "weeks" | "週間" => 7 * DAY,
         "m" => {
             return Err(Error::bad_request(format!(
                 "ambiguous: minutes or months? Write {number}min, or days such as 90d"
@@ -108,6 +110,8 @@ fn period_in_words(text: &str, today: Day) -> Option<NamedPeriod> {
         ["last", "week"] | ["先週"] => last(Period::Week),
         ["last", "month"] | ["先月"] => last(Period::Month),
         ["last", "year"] | ["去年" | "昨年"] => last(Period::Year),
+        ["一昨日" | "おととい"] => Some(NamedPeriod { period: Period::Day, day: today.back(2)? }),
+        ["先々週"] => Some(NamedPeriod { period: Period::Week, day: today.back(14)? }),
         ["last", name] => latest_weekday(name, today.back(1)?),
         [name] => latest_weekday(name, today),
         _ => None,
@@ -185,6 +189,7 @@ mod tests {
         let spellings =
             "2026-07-04|2026/7/4|20260704| 2026.7.4 |2026年7月4日|２０２６／７／４|Yesterday|昨日|Saturday|sat|土曜日";
         assert_all_cover(spellings, "2026-07-04", "2026-07-04");
+        assert_all_cover("一昨日|おととい", "2026-07-03", "2026-07-03");
     }
 
     #[test]
@@ -198,6 +203,7 @@ mod tests {
     fn weeks_start_on_monday() {
         assert_all_cover("this week|This-Week|this\u{3000}week|今週|2026-W27|2026w27", "2026-06-29", "2026-07-05");
         assert_all_cover("last week|last-week|先週", "2026-06-22", "2026-06-28");
+        assert_all_cover("先々週", "2026-06-15", "2026-06-21");
         assert_all_cover("2026-W01", "2025-12-29", "2026-01-04");
     }
 
@@ -210,7 +216,16 @@ mod tests {
 
     #[test]
     fn an_instant_may_be_exact_or_counted_back() {
-        for typed in ["2026-07-04T19:00:00+09:00", "2026-07-04T10:00:00Z", "2026/7/4 10:00", "24H", "1d", "1 day ago"] {
+        for typed in [
+            "2026-07-04T19:00:00+09:00",
+            "2026-07-04T10:00:00Z",
+            "2026/7/4 10:00",
+            "24H",
+            "1d",
+            "1 day ago",
+            "1日前",
+            "２４時間前",
+        ] {
             assert_eq!(read(typed).unwrap(), When::Instant(at("2026-07-04T10:00:00Z")), "{typed}");
         }
     }
@@ -224,6 +239,7 @@ mod tests {
             ("2025-W53", "no such week"),
             ("2026-13", "no such month"),
             ("7/4", "not a date"),
+            ("3日", "not a date"),
             ("next week", "not a date"),
             ("", "not a date"),
         ] {

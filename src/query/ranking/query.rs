@@ -1,9 +1,15 @@
 //! A query, split into the words that the person typed and the terms that are looked for.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::document::DocumentPassage;
 use super::folding::{self, Unfolding};
 use super::hits::{self, TermHit};
 use super::term::Term;
+use crate::basics::text::pattern;
 use crate::basics::words::{self, Script};
 
 /// Hiragana that stands alone is taken for a word, not for grammar, from this many characters.
@@ -36,7 +42,7 @@ pub struct Query {
 
 impl Query {
     pub fn parse(typed: &str) -> Query {
-        let chunks: Vec<String> = typed.split_whitespace().map(String::from).collect();
+        let chunks: Vec<String> = without_times(typed).split_whitespace().map(String::from).collect();
         let mut words = Vec::new();
         for (index, chunk) in chunks.iter().enumerate() {
             words.extend(words_of(chunk, index));
@@ -154,6 +160,16 @@ impl QueryWord {
         let has: Vec<bool> = self.terms.iter().map(|&term| present[term]).collect();
         has[0] && has[has.len() - 1] && has.windows(2).all(|pair| pair[0] || pair[1])
     }
+}
+
+/// `typed` without the words that say when it was, unless it has no others. They were not said in the session.
+fn without_times(typed: &str) -> Cow<'_, str> {
+    static WHEN: LazyLock<Regex> = LazyLock::new(|| {
+        let english = r"(?i-u:\b(?:yesterday|last (?:night|week|month|year)|the other day)\b)";
+        pattern(&format!("{english}|(?:一?昨日|先々?[週月]|今[週月朝]|去年|昨年|以前|最近|先日|この前|この間)[のに]?"))
+    });
+    let rest = WHEN.replace_all(typed, " ");
+    if rest.contains(char::is_alphanumeric) { rest } else { typed.into() }
 }
 
 /// An id may be pasted in quotes, as a reference with its line, or as the name of its file.
