@@ -81,7 +81,7 @@ impl Command for Sessions {
             app.write(&view::sessions::csv(&response))?;
         } else {
             app.page(&response, |response, screen| match self.selection.nothing_matches() {
-                Some(nothing) if response.listable + response.empty == 0 => nothing,
+                Some(nothing) if response.listable + response.empty + response.without_main == 0 => nothing,
                 _ => view::sessions::text(response, screen),
             })?;
         }

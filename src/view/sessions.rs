@@ -178,6 +178,10 @@ fn footer(response: &SessionsResponse) -> String {
     if response.empty > 0 {
         footer += &format!(" --all adds {} with no conversation.", counted(response.empty, "file"));
     }
+    if response.without_main > 0 {
+        let more = counted(response.without_main, "more session");
+        footer += &format!(" Of {more}, only subagents' logs are left, which `find` and `search` read.");
+    }
     if has_costs(response) {
         footer += " Cost is the API list price in USD.";
     }

@@ -63,6 +63,7 @@ fn subagents_count_with_their_session_or_without_it() {
     let sandbox = Sandbox::with(&[&Log::new(1).chat(), &helper(1, "a1"), &helper(2, "a3")]);
     write(&Log::new(1).path(&sandbox.root).with_file_name("agent-a2.jsonl"), helper(1, "a2").text());
     assert_eq!(listed(&sandbox, "events", &["--all"]), json!([8]));
+    assert!(sandbox.text(&["sessions"]).contains("Of 1 more session, only subagents' logs"));
     assert_eq!(pick(&sandbox.json(&["stats"]), &["sessions", "files", "prompts", "replies"]), json!([1, 4, 2, 5]));
 }
 

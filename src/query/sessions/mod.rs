@@ -45,18 +45,23 @@ pub struct SessionsResponse {
     /// How many selected files were left out for having no conversation.
     #[serde(skip)]
     pub empty: usize,
+    /// How many selected sessions were left out because only their subagents' logs are there.
+    #[serde(skip)]
+    pub without_main: usize,
     /// Whether some agent has several roots, so that the agent does not tell where a session is.
     #[serde(skip)]
     pub has_several_roots: bool,
 }
 
-maskable!(SessionsResponse { sessions } except { listable, empty, has_several_roots });
+maskable!(SessionsResponse { sessions } except { listable, empty, without_main, has_several_roots });
 
 pub fn sessions(store: &Store, run: &Run, request: &SessionsRequest) -> Result<SessionsResponse> {
     use Concern::{Branches, Copies, Projects, Text, Times, Titles};
     run.rely_on(&[Text, Times, Projects, Branches, Titles, Copies]);
-    let with_main = store.sessions().iter().filter(|session| session.main().is_some());
-    let selected = store.selected(run, &request.selection, with_main.map(|session| session.key));
+    let (selected, without_main): (Vec<_>, Vec<_>) = store
+        .selected(run, &request.selection, store.everything())
+        .into_iter()
+        .partition(|&key| store[key].main().is_some());
     let mut chosen =
         store.filter(run, &selected, |session| store.end(run, session).has_conversation || request.with_empty);
     let listable = chosen.len();
@@ -79,6 +84,7 @@ pub fn sessions(store: &Store, run: &Run, request: &SessionsRequest) -> Result<S
         sessions,
         listable,
         empty: selected.len() - listable,
+        without_main: without_main.len(),
         has_several_roots: store.roots().len() > agents.len(),
     })
 }
