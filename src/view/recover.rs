@@ -85,9 +85,11 @@ pub fn loss(lost: &Masked<LostFile>, screen: &Screen) -> (String, Vec<String>) {
             nearest.reference
         )
     }));
-    if !lost.has_git {
-        hints.push("in its repository, or with --repo, git's copy can stand in for the text that the logs lack".into());
-    }
+    hints.push(if lost.has_git {
+        "if it was committed, `git log --all -p -- PATH` has its text".into()
+    } else {
+        "in its repository, or with --repo, git's copy can stand in for the text that the logs lack".into()
+    });
     (format!("{} cannot be rebuilt: {cause}", lost.path), hints)
 }
 

@@ -199,3 +199,16 @@ fn blame_takes_a_file_that_is_gone_from_the_logs() {
     let page = sandbox.run(&["blame", "fee.py"]).expect(0).says("as last logged").out;
     assert!(page.contains("Add fees") && page.contains("def tax(order):"), "{page}");
 }
+
+#[test]
+fn lines_are_found_by_the_end_of_a_tracked_path() {
+    let sandbox = repository(&[("src/fee.py", "a = 1\n"), ("src/tax.py", "b = 2\n"), ("old/tax.py", "c = 3\n")]);
+    Log::new(1).chat().save(&sandbox.root);
+    for (command, typed, line) in
+        [("blame", "fee.py", "a = 1"), ("why", "fee.py:1", "a = 1"), ("blame", "src/tax.py:1", "b = 2")]
+    {
+        let output = sandbox.run(&[command, typed]).expect(1);
+        assert!(output.out.contains(line), "{}", output.out);
+    }
+    sandbox.run(&["why", "tax.py:1"]).expect(2).says("old/tax.py").says("src/tax.py");
+}

@@ -89,7 +89,7 @@ impl TargetResolver {
 
     /// `PATH` or a part of it, for `blame`.
     pub fn lines(&self, typed: &str) -> Result<Lines> {
-        if let Some(file) = self.file(typed) {
+        if let Some(file) = self.file_with_lines(typed)? {
             return Lines::all_of(file);
         }
         self.part_of_a_file(typed)?.ok_or_else(|| Error::not_found(format!("{typed}: no such file")))
@@ -107,10 +107,31 @@ impl TargetResolver {
         places.find(|place| place.is_file()).map(|found| SourceFile::at(&found))
     }
 
+    /// The same, or else the repository's only file whose path ends in `typed`, as a stack trace may give it.
+    fn file_with_lines(&self, typed: &str) -> Result<Option<SourceFile>> {
+        const LISTED: usize = 10;
+        if let Some(file) = self.file(typed) {
+            return Ok(Some(file));
+        }
+        let Ok(Some(repo)) = self.repo() else { return Ok(None) };
+        let ending = path_ending(typed);
+        let mut paths = repo.paths_at_head()?;
+        paths.retain(|path| PathKey::of(&repo.top.join(path)).strip_tail(&ending).is_some());
+        match paths.as_slice() {
+            [] => Ok(None),
+            [only] => Ok(Some(repo.top.join(only)).filter(|path| path.is_file()).map(|path| SourceFile::at(&path))),
+            several => {
+                let listed: String = several.iter().take(LISTED).map(|path| format!("\n  {path}")).collect();
+                let message = format!("{} paths of this repository end in `{typed}`:{listed}", several.len());
+                Err(Error::bad_request(message).hint("give more of the path"))
+            }
+        }
+    }
+
     /// `None` if `typed` does not have the form of lines or of a function.
     fn part_of_a_file(&self, typed: &str) -> Result<Option<Lines>> {
         if let Some((name, numbers)) = split_line_numbers(typed)? {
-            let Some(file) = self.file(name) else {
+            let Some(file) = self.file_with_lines(name)? else {
                 let hint =
                     "lines need the file itself. Without the number, `why` finds the edits of a file that is gone";
                 return Err(Error::not_found(format!("{name}: no such file")).hint(hint));
@@ -119,7 +140,7 @@ impl TargetResolver {
         }
         // The name of a function can hold colons too, so each colon is tried as the end of the path.
         for (colon, mark) in typed.match_indices([':', '：']) {
-            if let Some(file) = self.file(&typed[..colon]) {
+            if let Some(file) = self.file_with_lines(&typed[..colon])? {
                 return Lines::of_function(file, &typed[colon + mark.len()..]).map(Some);
             }
         }
