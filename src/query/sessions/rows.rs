@@ -1,17 +1,18 @@
 //! The facts and counts of some sessions, from as few other sessions as will do.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use serde::Serialize;
 
-use crate::agent::Next;
+use crate::agent::{Next, Topic, Want};
 use crate::basics::error::Result;
 use crate::basics::time::Time;
 use crate::model::SessionFacts;
 use crate::query::usage::serialize_dollars;
 use crate::query::work::{Work, WorkItem};
 use crate::query::{Reference, SessionName, maskable};
-use crate::store::{Occurrence, Run, Session, SessionKey, Store, ThreadKey};
+use crate::store::{LogFile, Occurrence, Run, Session, SessionKey, Store, ThreadKey};
 
 /// One session in a list. The order of the fields is that of the CSV columns.
 #[derive(Serialize)]
@@ -61,7 +62,8 @@ pub fn rows(store: &Store, run: &Run, chosen: &[SessionKey]) -> Result<Vec<Sessi
     let mut tallies = read_sessions(store, run, chosen)?;
     let mut prompts: Vec<_> = tallies.values_mut().flat_map(|tally| tally.prompts.drain(..)).collect();
     let others = store.possible_originals(run, tallies.iter().map(|(&key, tally)| (key, &tally.facts.fork)), &prompts);
-    prompts.extend(read_sessions(store, run, &others)?.into_values().flat_map(|tally| tally.prompts));
+    prompts
+        .extend(store.scan(run, &others, |file| read_prompts(store, run, file))?.into_iter().flat_map(|of| of.value));
     store.drop_copies(run, &mut prompts);
 
     let mut own_prompts: BTreeMap<SessionKey, u64> = BTreeMap::new();
@@ -128,4 +130,15 @@ fn read_thread(store: &Store, run: &Run, thread: ThreadKey) -> SessionCounts {
         });
     }
     SessionCounts { facts: facts.settled(), events, prompts: work.into_prompts() }
+}
+
+/// The prompts of a file that gets no row.
+fn read_prompts(store: &Store, run: &Run, file: &LogFile) -> Vec<Occurrence<WorkItem>> {
+    static SPEECH: LazyLock<Want> = LazyLock::new(|| Want::topics(&[Topic::Conversation]).without_tool_traffic());
+    let mut work = Work::new(file.key.session);
+    store.read(run, file, |event| {
+        work.see(event);
+        Next::Wanted(&SPEECH)
+    });
+    work.into_prompts()
 }
