@@ -84,9 +84,11 @@ impl<'a> Json<'a> {
 
     /// The value, if it is a string. One without escapes is borrowed from the line.
     pub fn text(self) -> Option<Cow<'a, str>> {
-        let rest = self.source().strip_prefix('"')?;
-        let end = memchr::memchr2(b'"', b'\\', rest.as_bytes())?;
-        if rest.as_bytes()[end] == b'"' { Some(Cow::Borrowed(&rest[..end])) } else { self.decode().map(Cow::Owned) }
+        let written = self.source().strip_prefix('"')?.strip_suffix('"')?;
+        match memchr::memchr(b'\\', written.as_bytes()) {
+            None => Some(Cow::Borrowed(written)),
+            Some(_) => self.decode().map(Cow::Owned),
+        }
     }
 
     /// The text, unless it is blank.
@@ -203,13 +205,13 @@ impl<'a> Shape<'a> for Members<'a> {
             return parser.value().map(drop);
         }
         let mut before_the_key = parser.rest();
-        let mut has_a_key = parser.first_key()?.is_some();
-        while has_a_key {
-            // The parser lends a key only until its next step, so the key is read again from the text.
-            let key = Json::parsed(before_the_key.trim_start_matches(|c| c != '"')).text().unwrap_or_default();
-            self.0.push((key, parser.value()?));
+        let mut key_length = parser.first_key()?.map(<[u8]>::len);
+        while let Some(length) = key_length {
+            // The parser lends a key only until its next step, so the key is taken from the text, with its quotes.
+            let key = Json::parsed(&before_the_key.trim_start_matches(|c| c != '"')[..length + 2]);
+            self.0.push((key.text().unwrap_or_default(), parser.value()?));
             before_the_key = parser.rest();
-            has_a_key = parser.next_key()?.is_some();
+            key_length = parser.next_key()?.map(<[u8]>::len);
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ pub use json::{Json, Members, mend_surrogates};
 pub use parser::{NotJson, Parser};
 pub use reader::{Consumer, Demand, LineReport, Prefilter, ReadPoint, read};
 pub(crate) use shape::object;
-pub use shape::{Shape, read_record};
+pub use shape::{Shape, read_record, without_escapes};
 pub use sieve::{ESCAPED_ASCII, Needles, Sieve};
 
 #[cfg(test)]

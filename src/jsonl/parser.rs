@@ -1,4 +1,4 @@
-//! One walk over JSON text, which checks it and decodes nothing but keys.
+//! One walk over JSON text, which checks it and decodes nothing.
 
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 use serde::Deserialize;
@@ -39,14 +39,14 @@ impl<'a> Parser<'a> {
         self.jiter.finish().is_ok()
     }
 
-    /// Enters the object that it is at, and gives the first key.
-    pub fn first_key(&mut self) -> Result<Option<&str>, NotJson> {
-        Ok(self.jiter.known_object()?)
+    /// Enters the object that it is at, and gives the first key as it is written between its quotes.
+    pub fn first_key(&mut self) -> Result<Option<&[u8]>, NotJson> {
+        Ok(self.jiter.next_object_bytes()?)
     }
 
     /// The key after a member's value. At the end of the object it is `None`.
-    pub fn next_key(&mut self) -> Result<Option<&str>, NotJson> {
-        Ok(self.jiter.next_key()?)
+    pub fn next_key(&mut self) -> Result<Option<&[u8]>, NotJson> {
+        Ok(self.jiter.next_key_bytes()?)
     }
 
     /// Enters the array that it is at, and has `read` take each item.
@@ -65,20 +65,27 @@ impl<'a> Parser<'a> {
     }
 
     /// Passes over the value that it is at, and gives it as it is written.
-    // Inlined at each of a record's keys, it makes the loop over them too large to be quick.
-    #[inline(never)]
     pub fn value(&mut self) -> Result<Json<'a>, NotJson> {
+        self.text_of_value().map(Json::parsed)
+    }
+
+    /// Inlined at each of a record's keys, it makes the loop over them too large to be quick.
+    #[inline(never)]
+    fn text_of_value(&mut self) -> Result<&'a str, NotJson> {
         let kind = self.jiter.peek()?;
         let start = self.jiter.current_index();
-        match self.jiter.known_skip(kind) {
-            Ok(()) => Ok(Json::parsed(&self.source[start..self.jiter.current_index()])),
+        // Most values are strings, and this way past them is shorter.
+        let passed =
+            if kind == Peek::String { self.jiter.known_bytes().map(drop) } else { self.jiter.known_skip(kind) };
+        match passed {
+            Ok(()) => Ok(&self.source[start..self.jiter.current_index()]),
             Err(error) => self.value_past_a_limit(start, error),
         }
     }
 
     /// jiter limits the depth of values and the length of numbers. A tool may print anything, and serde_json skips it.
     #[cold]
-    fn value_past_a_limit(&mut self, start: usize, error: JiterError) -> Result<Json<'a>, NotJson> {
+    fn value_past_a_limit(&mut self, start: usize, error: JiterError) -> Result<&'a str, NotJson> {
         use JsonErrorType::{NumberOutOfRange, RecursionLimitExceeded};
         if !matches!(error.error_type, JiterErrorType::JsonError(RecursionLimitExceeded | NumberOutOfRange)) {
             return Err(NotJson);
@@ -86,6 +93,6 @@ impl<'a> Parser<'a> {
         let rest = &self.source[start..];
         let value = <&RawValue>::deserialize(&mut serde_json::Deserializer::from_str(rest)).map_err(|_| NotJson)?.get();
         *self = Parser::new(&rest[value.len()..]);
-        Ok(Json::parsed(value))
+        Ok(value)
     }
 }

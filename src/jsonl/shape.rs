@@ -15,6 +15,20 @@ pub fn read_record<'a>(source: &'a str, record: &mut impl Shape<'a>) -> bool {
     parser.is_at_an_object() && record.read(&mut parser).is_ok() && parser.is_at_the_end()
 }
 
+/// The one of `known` that `key` spells with escapes. To decode every key instead would slow a full read by a tenth.
+#[inline]
+pub fn without_escapes(key: &[u8], known: &[&'static str]) -> Option<&'static str> {
+    // A key is short, so it is quicker to look at all of it than to stop early.
+    let has_an_escape = key.iter().fold(false, |so_far, &byte| so_far | (byte == b'\\'));
+    if has_an_escape { find_decoded(key, known) } else { None }
+}
+
+#[cold]
+fn find_decoded(key: &[u8], known: &[&'static str]) -> Option<&'static str> {
+    let decoded: String = serde_json::from_slice(&[b"\"", key, b"\""].concat()).ok()?;
+    known.iter().copied().find(|&name| name == decoded)
+}
+
 /// Declares a struct that is read from an object. `serde(derive)` will not do: it rejects a
 /// repeated key, and a field of another type loses the whole record.
 ///
@@ -46,9 +60,15 @@ macro_rules! object {
                 let mut next_key = parser.first_key()?;
                 while let Some(key) = next_key {
                     match key {
-                        $($key => self.$field = parser.value()?,)*
-                        $($($nested_key => $crate::jsonl::Shape::read(&mut self.$nested, parser)?,)*)?
-                        _ => drop(parser.value()?),
+                        $(_ if key == $key.as_bytes() => self.$field = parser.value()?,)*
+                        $($(_ if key == $nested_key.as_bytes() => $crate::jsonl::Shape::read(&mut self.$nested, parser)?,)*)?
+                        _ => match $crate::jsonl::without_escapes(key, &[$($key,)* $($($nested_key,)*)?]) {
+                            Some(plain_key) => {
+                                next_key = Some(plain_key.as_bytes());
+                                continue;
+                            }
+                            None => drop(parser.value()?),
+                        },
                     }
                     next_key = parser.next_key()?;
                 }

@@ -51,6 +51,7 @@ fn every_way_of_saving_a_log_reads_as_the_clean_one() {
             "escapes",
             text.replace('梅', "\\u6885").replace("assistant", "\\u0061ssistant").replace("Edit", "Edi\\u0074").into(),
         ),
+        ("escapes in keys", text.replace("\"type\"", "\"\\u0074ype\"").replace("_tokens", "\\u005ftokens").into()),
         ("another time spelling", text.replace("T07:", "T16:").replace(".000Z", "+0900").into()),
         ("no last newline", text.trim_end().into()),
     ] {

@@ -102,14 +102,14 @@ fn files_beside(main: &Path, problems: &Problems) -> Vec<SessionFile> {
 
 /// The files in `folder` that belong to a session. Their kinds go by their paths below `projects`.
 fn files_of_sessions(projects: &Path, folder: &Path, problems: &Problems) -> Vec<SessionFile> {
-    let mut files = Vec::new();
-    for entry in walk::files_below(folder, problems) {
-        match FileKind::of(entry.path().strip_prefix(projects).unwrap_or(entry.path())) {
-            FileKind::Unrelated => log::debug!("skipped {}: it belongs to no session", entry.path().display()),
-            kind => files.push(SessionFile { entry, kind }),
+    let with_kind = |entry: DirEntry| match FileKind::of(entry.path().strip_prefix(projects).unwrap_or(entry.path())) {
+        FileKind::Unrelated => {
+            log::debug!("skipped {}: it belongs to no session", entry.path().display());
+            None
         }
-    }
-    files
+        kind => Some(SessionFile { entry, kind }),
+    };
+    walk::files_below(folder, problems).into_par_iter().filter_map(with_kind).collect()
 }
 
 fn as_transcript(SessionFile { entry, kind }: SessionFile, problems: &Problems) -> Option<FoundTranscript> {

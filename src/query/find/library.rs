@@ -47,7 +47,8 @@ struct KnownThread {
     passages: ThreadPassages,
     stamps: Vec<FileStamp>,
     /// Only a thread that has been seen to change has it, as it holds the thread's text a second time.
-    growing: Option<GrowingThread>,
+    /// It is boxed because it is large, and nearly every thread has none.
+    growing: Option<Box<GrowingThread>>,
 }
 
 impl Library {
@@ -129,7 +130,7 @@ fn read_thread(
         None => KnownThread { passages: passages_of(store.thread(run, key, KEEP)), stamps, growing: None },
         Some(known) if known.stamps == stamps => known,
         Some(known) => {
-            let mut growing = known.growing.unwrap_or_else(|| GrowingThread::new(store, key, KEEP));
+            let mut growing = known.growing.unwrap_or_else(|| Box::new(GrowingThread::new(store, key, KEEP)));
             let passages = match growing.catch_up(store, run, key) {
                 Change::Nothing | Change::Gone => known.passages,
                 Change::Appended | Change::Replaced => passages_of(growing.thread()),

@@ -53,30 +53,27 @@ pub fn stats(store: &Store, run: &Run, request: &StatsRequest) -> Result<StatsRe
     let admitted = store.admitted(run, selection, store.everything());
     let overlapping = SessionSet::from_iter(store.overlapping(run, &selection.range, &admitted));
     // Sessions that are not selected are read too, because copied history may belong to them.
-    let scanned = store.scan(run, &store.everything(), |file| read_file(store, run, file))?;
+    let mut scanned = store.scan(run, &store.everything(), |file| read_file(store, run, file))?;
 
-    let mut totals = Totals::new(store, repositories(&scanned));
-    let mut times = Vec::with_capacity(scanned.len());
-    let mut steps = Vec::with_capacity(scanned.iter().map(|scanned| scanned.value.work.steps.len()).sum());
-    for Scanned { file, value } in scanned {
-        steps.extend(value.work.steps);
-        times.push(value.times);
-        if let Some(project) = value.facts.project {
-            totals.project_of_session.entry(file.key.session).or_insert(project);
-        }
-        if overlapping.contains(&file.key.session) {
-            totals.add_file(file, value.census, value.facts.has_conversation);
-        }
-    }
-    rayon::join(
-        || totals.add_active_time(&Timelines::new(store, run, times), &admitted, selection.range),
-        || store.drop_copies(run, &mut steps),
+    let steps_of_files =
+        Vec::from_iter(scanned.iter_mut().map(|scanned| std::mem::take(&mut scanned.value.work.steps)));
+    let (mut totals, mut steps) = rayon::join(
+        || Totals::of_files(store, run, scanned, &admitted, &overlapping, selection.range),
+        || without_copies(store, run, steps_of_files),
     );
     store.keep_selected(run, &mut steps, selection);
     for step in steps {
         totals.add_step(step, &request.clock);
     }
     Ok(totals.finish(&overlapping))
+}
+
+/// The steps of all files, with each only where it first happened.
+fn without_copies(store: &Store, run: &Run, of_files: Vec<Vec<Occurrence<WorkItem>>>) -> Vec<Occurrence<WorkItem>> {
+    let mut steps = Vec::with_capacity(of_files.iter().map(Vec::len).sum());
+    steps.extend(of_files.into_iter().flatten());
+    store.drop_copies(run, &mut steps);
+    steps
 }
 
 fn read_file(store: &Store, run: &Run, file: &LogFile) -> FileFigures {
@@ -131,6 +128,30 @@ impl<'s> Totals<'s> {
             repositories: BTreeMap::new(),
             active_by_repository: BTreeMap::new(),
         }
+    }
+
+    /// All that the `scanned` files add up to, except for their steps.
+    fn of_files(
+        store: &'s Store,
+        run: &Run,
+        scanned: Vec<Scanned<FileFigures>>,
+        admitted: &SessionSet,
+        overlapping: &SessionSet,
+        range: TimeRange,
+    ) -> Totals<'s> {
+        let mut totals = Totals::new(store, repositories(&scanned));
+        let mut times = Vec::with_capacity(scanned.len());
+        for Scanned { file, value } in scanned {
+            times.push(value.times);
+            if let Some(project) = value.facts.project {
+                totals.project_of_session.entry(file.key.session).or_insert(project);
+            }
+            if overlapping.contains(&file.key.session) {
+                totals.add_file(file, value.census, value.facts.has_conversation);
+            }
+        }
+        totals.add_active_time(&Timelines::new(store, run, times), admitted, range);
+        totals
     }
 
     fn add_file(&mut self, file: &LogFile, census: Census, has_conversation: bool) {
