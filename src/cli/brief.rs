@@ -29,7 +29,7 @@ pub struct Brief {
     /// The work behind this pull request
     #[arg(long, value_name = "N", value_parser = pull_request_number, conflicts_with_all = ["target", "commit"])]
     pr: Option<u64>,
-    /// The most characters of Markdown. JSON has everything
+    /// The most characters of Markdown. JSON has everything, and is masked only with --redact
     #[arg(long, value_name = "CHARS", default_value_t = USUAL_BUDGET,
         value_parser = RangedU64ValueParser::<usize>::new().range(LEAST_BUDGET as u64..=1_000_000_000))]
     budget: usize,

@@ -32,7 +32,8 @@ pub fn emails(text: &str, secrets: &[Found]) -> Vec<Found> {
     }
     for email in EMAIL.find_iter(text) {
         let at_sign = email.start() + email.as_str().find('@').unwrap_or_default();
-        let follows_password = secrets.binary_search_by_key(&at_sign, |secret| secret.span.end).is_ok();
+        let just_before = secrets.binary_search_by_key(&at_sign, |secret| secret.span.end);
+        let follows_password = just_before.is_ok_and(|index| secrets[index].kind != SecretKind::UserName);
         if !follows_password && !LOOKALIKE.is_match(email.as_str()) {
             found.push(Found::new(SecretKind::Email, email.range()));
         }

@@ -299,6 +299,16 @@ fn a_known_user_name_goes_everywhere_unless_it_is_an_ordinary_word() {
 }
 
 #[test]
+fn an_address_that_starts_with_the_user_name_goes_whole() {
+    let mut known = Known::default();
+    known.learn_path("/home/tanaka/shop");
+    let mut masker = Masker::new(known);
+    for address in ["tanaka@kaisha.example", "hanako.tanaka@kaisha.example"] {
+        assert_eq!(masker.mask(&format!("write to <{address}>")), "write to <[redacted e-mail address]>");
+    }
+}
+
+#[test]
 fn an_image_holds_no_secret() {
     let image = Dice(11).draw(1_000_000, &format!("{ALPHANUMERIC}+/"));
     assert!(find_secrets(&image).is_empty());
