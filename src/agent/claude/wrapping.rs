@@ -53,7 +53,9 @@ pub fn plan(text: &str, feedback: Option<&str>) -> Vec<Part<'static>> {
 fn planning_session(plan: &str) -> Option<&str> {
     let (_, after) = plan.rsplit_once(PLAN_POINTER)?;
     let path = after.lines().next()?.trim();
-    path.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")
+    let id = path.rsplit(['/', '\\']).next()?.strip_suffix(".jsonl")?;
+    // A tool that scrubs logs may have put something else in the id's place.
+    id.chars().all(|c| c == '-' || c.is_ascii_alphanumeric()).then_some(id)
 }
 
 /// A compaction's summary, between what the client puts before and after it.

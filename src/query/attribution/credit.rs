@@ -124,7 +124,8 @@ impl Credit {
             request: exchange.request.unwrap_or_default(),
             approval: exchange.approval,
             decisions: exchange.decisions,
-            explanation: exchange.explanation.unwrap_or_default(),
+            explained_in_plan: exchange.explanation.as_ref().and_then(|said| Some(Reference::to(store, said.plan?))),
+            explanation: exchange.explanation.map(|said| said.text).unwrap_or_default(),
             confidence: self.confidence,
             evidence: self.evidence.clone(),
             commits: self.commits.clone(),
@@ -146,7 +147,7 @@ impl Credit {
         topic.add_code(&self.subject);
         topic.add_code(&self.message);
         let Some(edit) = &self.edit else { return topic };
-        topic.set_file_name(edit.path.name());
+        topic.set_file(&edit.path);
         let mut changed = String::new();
         for line in edit.diff.iter() {
             if let DiffLine::Added(text) | DiffLine::Removed(text) = line {

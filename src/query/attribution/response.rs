@@ -31,6 +31,8 @@ pub struct Match {
     pub approval: Option<String>,
     pub decisions: Vec<UserDecision>,
     pub explanation: String,
+    /// Where the plan is that the explanation is from, if it is from one.
+    pub explained_in_plan: Option<Reference>,
     pub confidence: Confidence,
     /// What the turn did, and then any reasons for doubt.
     pub evidence: Vec<Evidence>,
@@ -65,7 +67,7 @@ pub struct CommitNote {
 
 maskable!(Match {
     session, reference, turn, title, project, branch, earlier_request, request, approval, decisions, explanation,
-    evidence, file, diff
+    explained_in_plan, evidence, file, diff
 } except { agent, time, confidence, commits, main_commits, assistant });
 maskable!(CommitNote { subject, body, whole_message } except { hash, time, sessions });
 

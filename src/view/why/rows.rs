@@ -109,7 +109,7 @@ fn label(name: &str, style: Style) -> Line {
 }
 
 /// The start of `words` without blank lines. A few lines keep their breaks, as they may be a list.
-fn tidied(words: &str, columns: usize) -> String {
+pub fn tidied(words: &str, columns: usize) -> String {
     const MOST_LINES: usize = 6;
     let lines: Vec<String> = words.lines().map(text::one_line).filter(|line| !line.is_empty()).collect();
     let start = shortened(&markdown::plain(&lines.join("\n")), columns);

@@ -92,7 +92,11 @@ pub fn explanation(found: &Match, columns: usize, rows: Rows) -> Text {
     if found.explanation.is_empty() || is_told {
         return Text::default();
     }
-    rows.said(rows::assistant(found.assistant), &found.explanation, columns)
+    let Some(plan) = &found.explained_in_plan else {
+        return rows.said(rows::assistant(found.assistant), &found.explanation, columns);
+    };
+    let words = Line::plain(rows::tidied(&found.explanation, columns));
+    rows.row(rows::assistant("Plan"), words.with_field(Style::ID, plan.as_str()))
 }
 
 fn decisions(found: &Match, rows: Rows) -> Text {

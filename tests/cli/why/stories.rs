@@ -94,6 +94,26 @@ fn a_plan_accepted_after_a_go_ahead_replaces_the_last_remark() {
 }
 
 #[test]
+fn words_from_a_plan_are_told_as_the_plans_unless_they_are_of_a_namesake() {
+    let after_a_plan_for = |file: &str| {
+        let plan = format!("# Tidy up\n\nIn {file} we call retry_with_backoff from now on.");
+        let log = Log::new(1).user("tidy up the shop").tool("ExitPlanMode", json!({"plan": plan}), "approved");
+        let log = log.reply("The first part is done.").user("payments still fail at noon, so mend those too");
+        Sandbox::with(&[&log.edit("/shop/src/pay.py", BASE, RETRY)])
+    };
+    let sandbox = after_a_plan_for("src/pay.py");
+    let found = &sandbox.json(&["why", "src/pay.py"])["matches"][0];
+    let plan = found["explained_in_plan"].as_str().unwrap();
+    let row = format!("Plan      In src/pay.py we call retry_with_backoff from now on.  {plan}\n");
+    let page = sandbox.text(&["why", "src/pay.py"]);
+    assert!(page.contains(&row), "{page}");
+    assert!(sandbox.text(&["show", plan]).contains("from now on"));
+
+    let found = &after_a_plan_for("old/pay.py").json(&["why", "src/pay.py"])["matches"][0];
+    assert_eq!(pick(found, &["explanation", "explained_in_plan"]), json!(["", null]));
+}
+
+#[test]
 fn a_subagents_edit_belongs_to_the_turn_that_started_it() {
     let parent = Log::new(1)
         .user("limit the spending")

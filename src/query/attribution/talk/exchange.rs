@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::dialogue::{LONGEST_EXCHANGE, Utterance};
 use super::dialogues::{Dialogues, Moment};
-use super::explanation;
+use super::explanation::{self, Explanation};
 use super::passages::{self, Voice};
 use super::quotation::SaidBy;
 use super::topic::CodeTopic;
@@ -22,7 +22,7 @@ pub struct Exchange {
     pub approval: Option<String>,
     /// Oldest first.
     pub decisions: Vec<UserDecision>,
-    pub explanation: Option<String>,
+    pub explanation: Option<Explanation>,
 }
 
 /// Something that the person decided between the request and the edit.

@@ -12,8 +12,16 @@ use super::terms::terms;
 use super::topic::CodeTopic;
 use crate::basics::words;
 use crate::query::history::LogOrigin;
+use crate::store::Place;
 
-pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> Option<String> {
+/// What the assistant said of an edit.
+pub struct Explanation {
+    pub text: String,
+    /// Where the plan is, if the words are from one. It may be many turns before the edit.
+    pub plan: Option<Place>,
+}
+
+pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> Option<Explanation> {
     let moment = dialogues.in_main_thread(origin);
     let mut candidates = candidates_in(moment);
     if let Some(in_subagent) = dialogues.in_subagents_thread(origin) {
@@ -40,7 +48,10 @@ pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> O
     if chosen.is_none() {
         log::debug!("no explanation for {origin}: none of {} passages is about the change", ranked.len());
     }
-    chosen.map(|found| found.passage.text.clone())
+    chosen.map(|found| Explanation {
+        text: found.passage.text.clone(),
+        plan: (found.utterance.speaker == SaidBy::Plan).then_some(found.utterance.place),
+    })
 }
 
 /// The assistant's passages from the request to the end of the turn, and those of the plan in force.

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::passages::ProsePassage;
 use super::terms::{NAME_MARK, terms};
+use crate::basics::path::PathKey;
 
 /// The words that a passage about some code is likely to use.
 ///
@@ -13,8 +14,17 @@ use super::terms::{NAME_MARK, terms};
 pub struct CodeTopic {
     code_terms: HashSet<String>,
     setting_terms: HashSet<String>,
-    /// In lower case.
+    /// The name of the code's file and that of its folder, in lower case.
     file_name: Option<String>,
+    folder_name: String,
+}
+
+/// Whether a passage has the name of the code's file.
+enum NamedFile {
+    None,
+    This,
+    /// It has the name only below other folders, as in `web/index.ts` when the code is in `api/index.ts`.
+    OnlyNamesakes,
 }
 
 impl CodeTopic {
@@ -41,8 +51,10 @@ impl CodeTopic {
         }
     }
 
-    pub fn set_file_name(&mut self, name: &str) {
-        self.file_name = Some(name.to_lowercase());
+    pub fn set_file(&mut self, file: &PathKey) {
+        let mut names = file.as_str().rsplit('/').map(str::to_lowercase);
+        self.file_name = names.next();
+        self.folder_name = names.next().unwrap_or_default();
     }
 
     pub(super) fn is_in_code(&self, term: &str) -> bool {
@@ -79,8 +91,25 @@ impl CodeTopic {
         let shares_a_name = shared.iter().any(|term| term.starts_with(NAME_MARK));
         let shares_enough = shared.len() >= ALWAYS_ENOUGH
             || shared.len().pow(2) * TERMS_PER_SHARED_WORD >= self.code_terms.len().max(1);
-        let names_the_file = self.file_name.as_ref().is_some_and(|name| passage.text.to_lowercase().contains(name));
-        shares_a_name || shares_enough || names_the_file
+        match self.file_named_in(passage) {
+            NamedFile::This => true,
+            NamedFile::OnlyNamesakes => false,
+            NamedFile::None => shares_a_name || shares_enough,
+        }
+    }
+
+    fn file_named_in(&self, passage: &ProsePassage) -> NamedFile {
+        let Some(name) = &self.file_name else { return NamedFile::None };
+        let text = passage.text.to_lowercase();
+        let mut named = NamedFile::None;
+        for (start, _) in text.match_indices(name) {
+            let folder = text[..start].strip_suffix(['/', '\\']).unwrap_or_default();
+            if !folder.ends_with(char::is_alphanumeric) || folder.ends_with(&self.folder_name) {
+                return NamedFile::This;
+            }
+            named = NamedFile::OnlyNamesakes;
+        }
+        named
     }
 }
 
