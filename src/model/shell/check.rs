@@ -38,26 +38,33 @@ pub fn has_a_check(command: &str) -> bool {
 impl ShellRun<'_> {
     pub fn checks(&self) -> Vec<Check> {
         let mut steps = script::steps(self.command);
-        steps.retain(|step| !is_listed("harmless", &step.words[0]));
+        // A pipeline speaks with one voice, since its later steps only filter what the first prints.
+        let pipelines = steps.split_inclusive(|step| !step.is_piped);
+        let is_the_only_speaker = pipelines.filter(|steps| !steps.iter().all(is_harmless)).count() == 1;
+        steps.retain(|step| !is_harmless(step));
         let kinds: Vec<Option<CheckKind>> = steps.iter().map(kind_of).collect();
         let output = text::clean(&self.output);
         let signs = Signs::in_output(&output);
         let is_the_only_check = kinds.iter().flatten().count() == 1;
+        let is_the_only_test = kinds.iter().filter(|&&kind| kind == Some(CheckKind::Tests)).count() == 1;
         let mut checks = Vec::new();
         for (step, kind) in steps.iter().zip(kinds) {
             let Some(kind) = kind else { continue };
-            let is_to_blame = signs.failed_tests && kind == CheckKind::Tests;
+            // A complaint counts against a check only if no other step is likely to have printed it.
+            let is_to_blame = (signs.failed_tests && kind == CheckKind::Tests && is_the_only_test)
+                || (signs.faults_in_code && is_the_only_check)
+                || (signs.other_errors && is_the_only_speaker);
             let passed = if self.finished.is_none() || signs.is_unfinished {
                 None
             } else if !step.is_status_hidden && (!self.failed || steps.len() == 1) {
                 Some(!self.failed)
-            } else if is_to_blame || (signs.errors && is_the_only_check) {
+            } else if is_to_blame {
                 Some(false)
             } else if steps.len() == 1 && kind != CheckKind::Tests && output.trim().is_empty() {
                 // A compiler or a linter that finds nothing says nothing.
                 Some(true)
             } else {
-                (signs.tell_of_success(kind) && !signs.errors).then_some(true)
+                signs.tell_of_success(kind).then_some(true)
             };
             let words = step.words.iter().take_while(|word| !word.trim_start_matches(['1', '2']).starts_with('>'));
             let words = words.map(|word| if word.contains([' ', '|']) { format!("'{word}'") } else { word.clone() });
@@ -70,7 +77,10 @@ impl ShellRun<'_> {
 /// What the output says. It decides where a pipe hides a step's status, or where any of several steps may have failed.
 struct Signs {
     failed_tests: bool,
-    errors: bool,
+    /// What a compiler or a linter says of the code.
+    faults_in_code: bool,
+    /// What any program may say when it fails.
+    other_errors: bool,
     passed_tests: bool,
     is_clean: bool,
     is_unfinished: bool,
@@ -78,24 +88,30 @@ struct Signs {
 
 impl Signs {
     fn in_output(output: &str) -> Signs {
-        static PATTERNS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
+        static PATTERNS: LazyLock<[Regex; 6]> = LazyLock::new(|| {
             [
                 r"(?m)^[ \t]*(?:--- )?FAIL|^not ok |test result: FAILED|(?-u:\b)[1-9][0-9]* (?:fail(?:ed|ing|ures?)?)(?-u:\b)|Failed: +[1-9]",
-                r"(?m)^error[\[:]|: error[ :]|(?-u:\b)[1-9][0-9]* (?:errors?|issues?[:.])|BUILD FAIL|ERROR task failed|^make.*\*\*\*|npm (?:ERR!|error)",
+                r"(?m)^error\[|: error[ :]|(?-u:\b)[1-9][0-9]* (?:errors?|issues?[:.])|BUILD FAIL|could not compile",
+                r"(?m)^error:|ERROR task failed|^make.*\*\*\*|npm (?:ERR!|error)",
                 r"(?m)^ok[ \t]|^(?:PASS|OK)(?-u:\b)|test result: ok|(?-u:\b)[1-9][0-9]* pass(?:ed|ing)?(?-u:\b)|, 0 failures|Passed!",
                 r"(?m)(?-u:\b)0 issues|All checks passed|no issues found|Finished `|BUILD SUCCESS|Build succeeded|built in [0-9]",
                 r"^(?:Command running in background|Command was manually backgrounded)|moved to the background",
             ]
             .map(pattern)
         });
-        let [failed_tests, errors, passed_tests, is_clean, is_unfinished] =
+        let [failed_tests, faults_in_code, other_errors, passed_tests, is_clean, is_unfinished] =
             PATTERNS.each_ref().map(|sign| sign.is_match(output));
-        Signs { failed_tests, errors, passed_tests, is_clean, is_unfinished }
+        Signs { failed_tests, faults_in_code, other_errors, passed_tests, is_clean, is_unfinished }
     }
 
     fn tell_of_success(&self, kind: CheckKind) -> bool {
-        if kind == CheckKind::Tests { self.passed_tests } else { self.is_clean }
+        let is_said = if kind == CheckKind::Tests { self.passed_tests && !self.failed_tests } else { self.is_clean };
+        is_said && !self.faults_in_code && !self.other_errors
     }
+}
+
+fn is_harmless(step: &Step) -> bool {
+    is_listed("harmless", &step.words[0])
 }
 
 fn kind_of(step: &Step) -> Option<CheckKind> {
@@ -201,5 +217,15 @@ mod tests {
         assert_eq!(results("pytest && git push", "3 passed\nrejected", true), [Some(true)]);
         assert_eq!(results("make lint && make test", "0 issues.\nFAIL shop", true), [Some(true), Some(false)]);
         assert_eq!(results("pytest", "Command running in background with ID: b1", false), [None]);
+    }
+
+    #[test]
+    fn a_complaint_that_another_step_may_have_printed_fails_no_check() {
+        let of_git = "error: Your local changes would be overwritten";
+        assert_eq!(results("git stash && ruff check . | tail; git stash pop", of_git, true), [None]);
+        assert_eq!(results("tsc --noEmit\ngit commit -m x\necho done", of_git, false), [None]);
+        assert_eq!(results("pytest a; jest b; true", "1 failed\n3 passed", false), [None, None]);
+        assert_eq!(results("cd a && make lint | grep -v info | tail", "make: *** [lint]", false), [Some(false)]);
+        assert_eq!(results("make fmt && make lint", "2 issues:\nmake: *** [lint]", true), [Some(false)]);
     }
 }
