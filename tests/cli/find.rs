@@ -218,3 +218,11 @@ fn words_that_say_when_it_was_are_not_looked_for() {
         assert_eq!((&answer["is_close"], &answer["sessions"][0]["missing"]), (&json!(true), &json!([])), "{words}");
     }
 }
+
+#[test]
+fn a_commit_is_found_by_its_hash() {
+    let log = Log::new(1).chat().tool("Bash", json!({"command": "git commit -m Fees"}), "[main 9b41d7e] Fees\n 1 file");
+    let found = Sandbox::with(&[&log, &Log::new(2).chat()]).json(&["find", "9b41d7e"]);
+    assert_eq!(found["total"], 1, "{found}");
+    assert!(found["sessions"][0].to_string().contains("[main 9b41d7e]"), "{found}");
+}

@@ -100,12 +100,9 @@ fn passages_of_command(call: &Call) -> Vec<DocumentPassage> {
         };
         passages.push(passage(PassageKind::Command, &both_ends(run.command, BYTES_AT_EACH_END)));
         let mut output = both_ends(&run.output, bytes);
-        // What git says of a new commit only repeats its subject.
+        // Git repeats a new commit's subject after its hash.
         for commit in commits.iter().filter(|commit| !commit.subject.is_empty()) {
-            output = output
-                .split_inclusive('\n')
-                .filter(|line| !line.trim_end().ends_with(&format!("] {}", commit.subject)))
-                .collect();
+            output = output.replace(&format!("] {}", commit.subject), "]").into();
         }
         passages.push(passage(kind, &output));
     }
