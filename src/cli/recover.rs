@@ -136,6 +136,12 @@ impl Recover {
 
 fn print_file(app: &App, store: &Store, file: RecoveredFile) -> Result<Status> {
     let file = app.mask(store, file)?;
+    // The file's folder may have been lost with it.
+    if let Destination::File(target) = &app.output.destination
+        && let Some(folder) = target.path.parent()
+    {
+        fs::create_dir_all(folder).with_context(|| format!("could not create {}", folder.display()))?;
+    }
     if app.is_json() {
         app.write(&view::data::json(&file))?;
         return Ok(Status::Success);

@@ -10,6 +10,9 @@ use crate::query::recover::{
     DoubtNote, LostFile, RecoveredFile, RecoveredFolder, VersionKind, VersionList, VersionSource,
 };
 
+/// A request may be a whole plan, so it is cut even in a pipe.
+const REQUEST_COLUMNS: usize = 200;
+
 /// The file for a terminal, where its control characters must not act.
 pub fn content(file: &Masked<RecoveredFile>, _screen: &Screen) -> Text {
     file.content.lines().map(|line| Text::from(Line::plain(line))).collect()
@@ -31,7 +34,8 @@ pub fn versions(list: &Masked<VersionList>, screen: &Screen) -> Text {
         let source = &version.source;
         table.row([&screen.clock.minute(source.time), source.reference.as_str(), name_of(source.kind), &lines]);
     }
-    let requests = list.versions.iter().map(|version| &version.request);
+    let requests =
+        list.versions.iter().map(|version| text::head(&text::one_line(&version.request), REQUEST_COLUMNS).into_owned());
     Text::paragraphs([
         table.with_captions("Request", requests).render(screen.width),
         pieces::footnote(&format!("{}. `--at REF` gives one version.", text::one_line(&list.path)), screen),

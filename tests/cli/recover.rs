@@ -124,6 +124,8 @@ fn a_folder_goes_only_into_a_new_or_empty_one() {
     sandbox.run(&["recover", "fee.py", "-o", "back/a/b.txt"]).expect(2).says("exists already");
     sandbox.text(&["recover", "fee.py", "-o", "fee.json"]);
     assert_eq!(read(sandbox.dir.join("fee.json")), FEES);
+    sandbox.text(&["recover", "fee.py", "-o", "lost/too/fee.py"]);
+    assert_eq!(read(sandbox.dir.join("lost/too/fee.py")), FEES);
 }
 
 #[test]
