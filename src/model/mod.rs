@@ -32,7 +32,7 @@ pub use shell::{
     unescaped,
 };
 pub use sighting::{FileView, NumberedLines, ReadRequest, Sighting, WholeText};
-pub use stance::{Stance, leans_back};
+pub use stance::{Stance, is_bare_command, leans_back};
 pub use thread::{
     Call, CallResult, CallTest, CallsKept, Changes, CommitsKept, Correction, EditedFile, Entry, InlineSubagent, Keep,
     Kind, Marker, Speech, SpeechKind, SubagentStart, Thread, ThreadBuilder, Turn, open_todos,

@@ -97,6 +97,11 @@ pub fn stance_of(prompt: &str) -> Stance {
     if resumes { Stance::Nudge } else { Stance::GoAhead }
 }
 
+/// Whether a prompt is only the name of a slash command, and so says nothing of the task.
+pub fn is_bare_command(prompt: &str) -> bool {
+    prompt.trim().strip_prefix('/').is_some_and(|name| !name.contains(char::is_whitespace))
+}
+
 /// Whether a request is hard to understand without the one before it.
 pub fn leans_back(request: &str) -> bool {
     request.width() < TERSE || says_yes(request)

@@ -125,3 +125,17 @@ fn the_question_after_a_paste_is_kept() {
         "{brief}"
     );
 }
+
+#[test]
+fn the_task_and_a_rule_outlast_bare_commands_and_repeated_pastes() {
+    let task = format!("Mend the till: {}and the quince drawer", "the fees, the receipts, ".repeat(10));
+    let mut log = Log::new(1).user("/review-everything").reply("Ready.").user(task).reply("Done.");
+    log = log.user("The tests must never write to the real ledger file in my home folder").reply("Noted.");
+    for run in 10..40 {
+        let paste = format!("$ pytest tests/test_till.py\nFAILED test_till.py::test_fee - took {run} ms\n1 failed");
+        log = log.user(paste).edit("/demo/shop/till.py", "a", "b").reply("Try again.");
+    }
+    let brief = Sandbox::with(&[&log]).text(&["brief", "last", "--budget", "1500"]);
+    assert!(brief.contains("quince drawer") && brief.contains("real ledger"), "{brief}");
+    assert!(brief.contains("Left out") && !brief.contains("“/review-everything"), "{brief}");
+}

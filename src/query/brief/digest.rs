@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::coverage::{Bearing, Coverage, CoveredEntry};
 use super::reasons;
 use super::response::{BriefResponse, CheckRun, Ending, Quote, Scope, Stop};
-use crate::model::{Changes, FastSet, Kind, Marker, SpeechKind, Stance, leans_back, open_todos};
+use crate::model::{Changes, FastSet, Kind, Marker, SpeechKind, Stance, is_bare_command, leans_back, open_todos};
 use crate::query::SessionName;
 use crate::store::Store;
 
@@ -45,10 +45,25 @@ pub fn of(store: &Store, coverages: &[Coverage], scope: Scope, subjects: &[&str]
         quotes.sort_by_key(|quote| quote.time);
         quotes.retain(|quote| seen.insert((quote.text.trim().to_owned(), quote.about.clone())));
     }
+    discount_repeated_pastes(&mut brief.requests);
     let made = brief.commits.iter().map(|commit| commit.subject.as_str());
     let topic: Vec<&str> = made.chain(subjects.iter().copied()).chain(brief.files.iter().map(String::as_str)).collect();
     brief.reasons = reasons::best(store, coverages, &topic.join("\n"));
     brief
+}
+
+/// The same failure is often pasted after each try. A request whose lines were mostly given before weighs nothing.
+fn discount_repeated_pastes(requests: &mut [Quote]) {
+    let mut seen = FastSet::default();
+    for request in requests {
+        // Times and counts differ from one run to the next.
+        let without_digits = |line: &str| line.trim().replace(|c: char| c.is_ascii_digit(), "");
+        let lines = Vec::from_iter(request.text.lines().map(without_digits).filter(|line| !line.is_empty()));
+        if 2 * lines.iter().filter(|line| seen.contains(*line)).count() >= lines.len() {
+            request.weight = 0;
+        }
+        seen.extend(lines);
+    }
 }
 
 /// Every entry once, oldest first.
@@ -94,7 +109,8 @@ fn add_the_persons_words(brief: &mut BriefResponse, store: &Store, coverage: &Co
                     && !speech.text.is_empty() =>
             {
                 let edits = (edits_by_request[turn] + 1).ilog2() as usize;
-                let weight = edits + if leans_back(&speech.text) { 0 } else { 2 };
+                let says_little = leans_back(&speech.text) || is_bare_command(&speech.text);
+                let weight = edits + if says_little { 0 } else { 2 };
                 brief.requests.push(Quote { weight, ..quote(&speech.text) });
             }
             _ => {}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::folding::{self, Unfolding};
+use crate::model::is_bare_command;
 
 /// What a passage is. People remember their own words best, so the kinds differ in weight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -121,8 +122,7 @@ impl Document {
 
 fn states_a_task(passage: &DocumentPassage) -> bool {
     let text = passage.text().trim();
-    let is_bare_command = text.starts_with('/') && !text.contains(char::is_whitespace);
     matches!(passage.kind, PassageKind::Prompt | PassageKind::Plan)
         && text.len() >= SHORTEST_OPENING
-        && !is_bare_command
+        && !is_bare_command(text)
 }

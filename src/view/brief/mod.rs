@@ -8,7 +8,7 @@ use super::commonmark::{MarkdownPlacement, embedded, escaped, inline_code, link}
 use crate::basics::text::{self, counted};
 use crate::basics::time::Clock;
 use crate::basics::{markdown, path};
-use crate::model::Plan;
+use crate::model::{Plan, is_bare_command};
 use crate::query::Masked;
 use crate::query::brief::{BriefResponse, CheckRun, Ending, Quote, Scope, Stop};
 use budget::{Item, Section};
@@ -132,17 +132,23 @@ impl Writer<'_> {
         facts.join(" ")
     }
 
-    /// The first request sets the task, so it gets more room. The last is in the last exchange.
+    /// The first request with words sets the task, so it gets more room. The last is in the last exchange.
     fn requests(&self) -> Vec<Item> {
-        let Some((first, later)) = self.brief.requests.split_first() else { return Vec::new() };
         let last_prompt = self.brief.ending.as_ref().and_then(|ending| ending.last_prompt.as_ref());
-        let later = match later.split_last() {
-            Some((last, between)) if last_prompt.is_some_and(|prompt| prompt.reference == last.reference) => between,
-            _ => later,
+        let requests = match self.brief.requests.as_slice() {
+            [earlier @ .., last]
+                if !earlier.is_empty() && last_prompt.is_some_and(|prompt| prompt.reference == last.reference) =>
+            {
+                earlier
+            }
+            all => all,
         };
-        let mut items = vec![item(FRAME, self.line("", &both_ends(first, 2 * self.columns), 2))];
-        let later = Vec::from_iter(later.iter().map(|request| both_ends(request, self.columns)));
-        items.extend(self.quotes(&later, 1, |place| REST + 1 + 5 * place));
+        let shortened = Vec::from_iter(requests.iter().map(|request| both_ends(request, self.columns)));
+        let mut items = self.quotes(&shortened, 1, |place| REST + 1 + 5 * place);
+        let task = requests.iter().position(|request| !is_bare_command(&request.text)).unwrap_or(0);
+        if let Some(request) = requests.get(task) {
+            items[task] = item(FRAME, self.line("", &both_ends(request, 3 * self.columns), 3));
+        }
         items
     }
 
@@ -255,7 +261,7 @@ fn both_ends(request: &Quote, columns: usize) -> Quote {
     if request.text.trim().lines().count() <= FEW_LINES || text::head(&line, columns) == line {
         return request.clone();
     }
-    let (start, end) = (cut(&request.text, columns / 2), text::tail(&line, columns / 2 - 2));
+    let (start, end) = (cut(&request.text, 2 * columns / 3), text::tail(&line, columns / 3 - 2));
     let whole_words = end.trim_start_matches('…').trim_start_matches(|c: char| c.is_ascii_graphic()).trim_start();
     Quote { text: format!("{}… {whole_words}", start.trim_end_matches('…')), ..request.clone() }
 }
