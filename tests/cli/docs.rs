@@ -34,7 +34,7 @@ fn output_of(command: &str) -> String {
 }
 
 #[test]
-fn examples_show_what_the_commands_print() {
+fn examples_show_what_the_commands_print_with_git() {
     let block = Regex::new("(?s)```console\n(.*?)```\n").unwrap();
     let run_again = |found: &Captures| {
         let commands = found[1].lines().filter_map(|line| line.strip_prefix("$ "));

@@ -8,23 +8,6 @@ use crate::support::*;
 
 const FEES: &str = "def fee(order):\n\treturn 100\n\n\ndef tax(order):\n\treturn 0\n";
 
-/// A sandbox whose current folder is a repository with one commit.
-fn repository(files: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::new();
-    write(&sandbox.dir.join(".gitignore"), "花子*\n");
-    files.iter().for_each(|(name, content)| write(&sandbox.dir.join(name), content));
-    for args in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Start"]] {
-        git(&sandbox, args);
-    }
-    sandbox
-}
-
-fn git(sandbox: &Sandbox, args: &[&str]) {
-    let mut git = sandbox.program("git");
-    git.args(["-c", "user.name=demo", "-c", "user.email=demo@example.com", "-c", "core.autocrlf=false"]).args(args);
-    run(git.env("GIT_AUTHOR_DATE", "2026-06-01T00:00:00Z").env("GIT_COMMITTER_DATE", "2026-06-01T00:00:00Z")).expect(0);
-}
-
 fn read(path: PathBuf) -> String {
     std::fs::read_to_string(path).unwrap()
 }
@@ -79,27 +62,6 @@ fn what_may_have_changed_the_file_is_a_doubt_even_in_another_session() {
 }
 
 #[test]
-fn git_gives_the_text_and_line_ends_of_a_windows_file_only_where_the_edit_fits() {
-    let crlf = FEES.replace('\n', "\r\n");
-    let sandbox = repository(&[("Pay/Fee.py", &crlf)]);
-    let log =
-        Log::new(1).in_folder(r"C:\work\till").edit(r"c:\work\till\pay\fee.py", "\treturn 0", "\tlog()\n\treturn 8");
-    log.save(&sandbox.root);
-    let wanted = crlf.replace("\treturn 0", "\tlog()\r\n\treturn 8");
-    assert_eq!(sandbox.run(&["recover", "C:/work/till/Pay/Fee.py"]).expect(0).says("rebuilt on commit").out, wanted);
-
-    let lossy_copy = json!({"toolUseResult": {"originalFile": FEES}});
-    log.clone().with(lossy_copy).save(&sandbox.root);
-    sandbox.text(&["diff", "0101", "-o", "all.patch"]);
-    git(&sandbox, &["apply", "all.patch"]);
-    assert_eq!(read(sandbox.dir.join("Pay/Fee.py")), wanted);
-
-    let elsewhere = json!([{"newStart": 2, "lines": ["+  log()", "+  return 8"]}]);
-    log.with(json!({"toolUseResult": {"structuredPatch": elsewhere}})).save(&sandbox.root);
-    sandbox.run(&["recover", "C:/work/till/Pay/Fee.py"]).expect(1);
-}
-
-#[test]
 fn a_backup_is_a_whole_copy_also_in_an_archive() {
     let backup = json!({"backupFileName": "ab@v1", "backupTime": "2026-07-04T07:00:00.500Z"});
     let log = Log::new(1)
@@ -135,27 +97,6 @@ fn a_secret_is_masked_only_on_request() {
         assert!(sandbox.text(&command).contains("made-up-4821"));
         assert!(!sandbox.text(&[command[0], command[1], "--redact"]).contains("made-up-4821"));
     }
-}
-
-#[test]
-fn a_diff_follows_moves_and_removals_and_leaves_out_what_another_session_did_between() {
-    let sandbox = repository(&[("fee.py", FEES), ("old.txt", "old\n"), ("gone.txt", "no line feed")]);
-    let (top, file) = (arg(&sandbox.dir), sandbox.dir.join("fee.py"));
-    let ours = Log::new(1).in_folder(top).edit(arg(&file), "100", "200");
-    Log::new(2).in_folder(top).at("2026-07-04T08").edit(arg(&file), "def tax", "def vat").save(&sandbox.root);
-    let seen = FEES.replace("100", "200").replace("def tax", "def vat");
-    let ours = ours
-        .at("2026-07-04T09")
-        .edit(arg(&file), "return 0", "return 8")
-        .with(json!({"toolUseResult": {"originalFile": seen}}));
-    shell(ours, "mv old.txt '新 しい.txt'; rm gone.txt; cat > tmp.txt <<E\nx\nE\nrm tmp.txt").save(&sandbox.root);
-
-    sandbox.text(&["diff", "0101", "-o", "all.patch"]);
-    git(&sandbox, &["apply", "all.patch"]);
-    assert_eq!(read(file), FEES.replace("100", "200").replace("return 0", "return 8"));
-    assert_eq!(read(sandbox.dir.join("新 しい.txt")), "old\n");
-    assert_eq!(["old.txt", "gone.txt", "tmp.txt"].map(|name| sandbox.dir.join(name).exists()), [false; 3]);
-    assert_eq!(column(&sandbox.json(&["diff", "0101", "fee.py"])["files"], "added"), json!([2]));
 }
 
 #[test]
@@ -202,15 +143,85 @@ fn blame_takes_a_file_that_is_gone_from_the_logs() {
     assert!(page.contains("Add fees") && page.contains("def tax(order):"), "{page}");
 }
 
-#[test]
-fn lines_are_found_by_the_end_of_a_tracked_path() {
-    let sandbox = repository(&[("src/fee.py", "a = 1\n"), ("src/tax.py", "b = 2\n"), ("old/tax.py", "c = 3\n")]);
-    Log::new(1).chat().save(&sandbox.root);
-    for (command, typed, line) in
-        [("blame", "fee.py", "a = 1"), ("why", "fee.py:1", "a = 1"), ("blame", "src/tax.py:1", "b = 2")]
-    {
-        let output = sandbox.run(&[command, typed]).expect(1);
-        assert!(output.out.contains(line), "{}", output.out);
+mod with_git {
+    use super::*;
+
+    /// A sandbox whose current folder is a repository with one commit.
+    fn repository(files: &[(&str, &str)]) -> Sandbox {
+        let sandbox = Sandbox::new();
+        write(&sandbox.dir.join(".gitignore"), "花子*\n");
+        files.iter().for_each(|(name, content)| write(&sandbox.dir.join(name), content));
+        for args in [&["init", "-q"][..], &["add", "."], &["commit", "-qm", "Start"]] {
+            git(&sandbox, args);
+        }
+        sandbox
     }
-    sandbox.run(&["why", "tax.py:1"]).expect(2).says("old/tax.py").says("src/tax.py");
+
+    fn git(sandbox: &Sandbox, args: &[&str]) {
+        let mut git = sandbox.program("git");
+        git.args(["-c", "user.name=demo", "-c", "user.email=demo@example.com", "-c", "core.autocrlf=false"]).args(args);
+        run(git.env("GIT_AUTHOR_DATE", "2026-06-01T00:00:00Z").env("GIT_COMMITTER_DATE", "2026-06-01T00:00:00Z"))
+            .expect(0);
+    }
+
+    #[test]
+    fn git_gives_the_text_and_line_ends_of_a_windows_file_only_where_the_edit_fits() {
+        let crlf = FEES.replace('\n', "\r\n");
+        let sandbox = repository(&[("Pay/Fee.py", &crlf)]);
+        let log = Log::new(1).in_folder(r"C:\work\till").edit(
+            r"c:\work\till\pay\fee.py",
+            "\treturn 0",
+            "\tlog()\n\treturn 8",
+        );
+        log.save(&sandbox.root);
+        let wanted = crlf.replace("\treturn 0", "\tlog()\r\n\treturn 8");
+        assert_eq!(
+            sandbox.run(&["recover", "C:/work/till/Pay/Fee.py"]).expect(0).says("rebuilt on commit").out,
+            wanted
+        );
+
+        let lossy_copy = json!({"toolUseResult": {"originalFile": FEES}});
+        log.clone().with(lossy_copy).save(&sandbox.root);
+        sandbox.text(&["diff", "0101", "-o", "all.patch"]);
+        git(&sandbox, &["apply", "all.patch"]);
+        assert_eq!(read(sandbox.dir.join("Pay/Fee.py")), wanted);
+
+        let elsewhere = json!([{"newStart": 2, "lines": ["+  log()", "+  return 8"]}]);
+        log.with(json!({"toolUseResult": {"structuredPatch": elsewhere}})).save(&sandbox.root);
+        sandbox.run(&["recover", "C:/work/till/Pay/Fee.py"]).expect(1);
+    }
+
+    #[test]
+    fn a_diff_follows_moves_and_removals_and_leaves_out_what_another_session_did_between() {
+        let sandbox = repository(&[("fee.py", FEES), ("old.txt", "old\n"), ("gone.txt", "no line feed")]);
+        let (top, file) = (arg(&sandbox.dir), sandbox.dir.join("fee.py"));
+        let ours = Log::new(1).in_folder(top).edit(arg(&file), "100", "200");
+        Log::new(2).in_folder(top).at("2026-07-04T08").edit(arg(&file), "def tax", "def vat").save(&sandbox.root);
+        let seen = FEES.replace("100", "200").replace("def tax", "def vat");
+        let ours = ours
+            .at("2026-07-04T09")
+            .edit(arg(&file), "return 0", "return 8")
+            .with(json!({"toolUseResult": {"originalFile": seen}}));
+        shell(ours, "mv old.txt '新 しい.txt'; rm gone.txt; cat > tmp.txt <<E\nx\nE\nrm tmp.txt").save(&sandbox.root);
+
+        sandbox.text(&["diff", "0101", "-o", "all.patch"]);
+        git(&sandbox, &["apply", "all.patch"]);
+        assert_eq!(read(file), FEES.replace("100", "200").replace("return 0", "return 8"));
+        assert_eq!(read(sandbox.dir.join("新 しい.txt")), "old\n");
+        assert_eq!(["old.txt", "gone.txt", "tmp.txt"].map(|name| sandbox.dir.join(name).exists()), [false; 3]);
+        assert_eq!(column(&sandbox.json(&["diff", "0101", "fee.py"])["files"], "added"), json!([2]));
+    }
+
+    #[test]
+    fn lines_are_found_by_the_end_of_a_tracked_path() {
+        let sandbox = repository(&[("src/fee.py", "a = 1\n"), ("src/tax.py", "b = 2\n"), ("old/tax.py", "c = 3\n")]);
+        Log::new(1).chat().save(&sandbox.root);
+        for (command, typed, line) in
+            [("blame", "fee.py", "a = 1"), ("why", "fee.py:1", "a = 1"), ("blame", "src/tax.py:1", "b = 2")]
+        {
+            let output = sandbox.run(&[command, typed]).expect(1);
+            assert!(output.out.contains(line), "{}", output.out);
+        }
+        sandbox.run(&["why", "tax.py:1"]).expect(2).says("old/tax.py").says("src/tax.py");
+    }
 }

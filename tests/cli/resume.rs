@@ -146,7 +146,7 @@ fn a_hand_over_puts_no_word_of_the_log_on_the_command_line_and_leaves_no_file() 
         let stub = sandbox.dir.join("bin").join(agent);
         write(
             &stub.with_extension("cmd"),
-            "@echo %*\r\n@for /d %%d in (\"%TMP%\\cclog-*\") do @type \"%%d\\brief.md\"\r\n@exit /b 7\r\n",
+            "@echo %*\r\n@cd /d \"%TMP%\"\r\n@for /d %%d in (cclog-*) do @type %%d\\brief.md\r\n@exit /b 7\r\n",
         );
         write(
             &stub,

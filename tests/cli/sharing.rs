@@ -242,7 +242,6 @@ fn stderr_names_no_user_and_does_not_count_user_names_alone() {
     let sandbox = Sandbox::with(&[&Log::new(1).user("open /home/hanako/shop")]);
     let output = sandbox.run(&["show", "0101", "--redact"]).expect(0);
     assert!(output.out.contains("/home/USER/shop") && output.err.is_empty(), "{}", output.err);
-    let missing = sandbox.dir.join("home/hanako/logs");
-    let error = sandbox.run(&["sessions", "--root", arg(&missing), "--redact", "--debug"]).expect(2).err;
+    let error = sandbox.run(&["sessions", "--root", "/home/hanako/no-logs", "--redact", "--debug"]).expect(2).err;
     assert!(error.contains("USER") && !error.contains("hanako"), "{error}");
 }
