@@ -139,3 +139,15 @@ fn the_task_and_a_rule_outlast_bare_commands_and_repeated_pastes() {
     assert!(brief.contains("quince drawer") && brief.contains("real ledger"), "{brief}");
     assert!(brief.contains("Left out") && !brief.contains("“/review-everything"), "{brief}");
 }
+
+#[test]
+fn a_failure_stands_until_the_same_or_a_wider_run() {
+    let checks = |log: &Log| {
+        let brief = Sandbox::with(&[log]).json(&["brief", "last"]);
+        json!(Vec::from_iter(brief["checks"].as_array().unwrap().iter().map(|run| pick(run, &["command", "passed"]))))
+    };
+    let log = shell(Log::new(1).user("mend the fees"), "pytest test_fee.py | tail", "1 failed");
+    let log = shell(log, "pytest test_login.py", "2 passed");
+    assert_eq!(checks(&log), json!([["pytest test_fee.py", false], ["pytest test_login.py", true]]));
+    assert_eq!(checks(&shell(log, "env CI=1 pytest -q", "3 passed")), json!([["env CI=1 pytest -q", true]]));
+}

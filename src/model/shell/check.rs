@@ -28,6 +28,19 @@ pub struct Check {
     pub command: String,
     /// It is `None` if neither the status nor the output tells.
     pub passed: Option<bool>,
+    /// The program and the words that say what it is to check.
+    scope: Vec<String>,
+}
+
+impl Check {
+    /// Whether this checks all that `other` does, so that its result stands for both. In doubt it does not.
+    pub fn covers(&self, other: &Check) -> bool {
+        let widens = |word: &&String| is_listed("widening", word.split('=').next().unwrap_or_default());
+        self.kind == other.kind
+            && self.scope.first() == other.scope.first()
+            && self.scope.iter().all(|word| other.scope.contains(word) || widens(&word))
+            && other.scope.iter().filter(widens).all(|word| self.scope.contains(word))
+    }
 }
 
 /// Whether some step of `command` is a check.
@@ -67,8 +80,10 @@ impl ShellRun<'_> {
                 signs.tell_of_success(kind).then_some(true)
             };
             let words = step.words.iter().take_while(|word| !word.trim_start_matches(['1', '2']).starts_with('>'));
+            let scope = words.clone().skip_while(|word| is_preamble(word));
+            let scope = scope.filter(|word| !is_listed("neutral", word)).cloned().collect();
             let words = words.map(|word| if word.contains([' ', '|']) { format!("'{word}'") } else { word.clone() });
-            checks.push(Check { kind, command: Vec::from_iter(words).join(" "), passed });
+            checks.push(Check { kind, command: Vec::from_iter(words).join(" "), passed, scope });
         }
         checks
     }
@@ -114,13 +129,15 @@ fn is_harmless(step: &Step) -> bool {
     is_listed("harmless", &step.words[0])
 }
 
+/// Whether `word` may stand before the program that does the work, as in `env CI=1 timeout 60`.
+fn is_preamble(word: &str) -> bool {
+    word.contains('=')
+        || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
+        || is_listed("wrappers", &name_of(word))
+}
+
 fn kind_of(step: &Step) -> Option<CheckKind> {
-    let is_preamble = |word: &&String| {
-        word.contains('=')
-            || word.starts_with(|c: char| c == '-' || c.is_ascii_digit())
-            || is_listed("wrappers", &name_of(word))
-    };
-    let mut words = step.words.iter().skip_while(is_preamble);
+    let mut words = step.words.iter().skip_while(|word| is_preamble(word));
     let program = words.next()?;
     // The shell's own `test` compares things, and `command -v` only looks a program up.
     if program == "test" || step.words.starts_with(&["command".into(), "-v".into()]) {
@@ -217,6 +234,24 @@ mod tests {
         assert_eq!(results("pytest && git push", "3 passed\nrejected", true), [Some(true)]);
         assert_eq!(results("make lint && make test", "0 issues.\nFAIL shop", true), [Some(true), Some(false)]);
         assert_eq!(results("pytest", "Command running in background with ID: b1", false), [None]);
+    }
+
+    #[test]
+    fn a_run_stands_only_for_the_same_or_a_narrower_one() {
+        for (one, other, covers) in [
+            ("env GOCACHE=/tmp go test ./...", "go test ./...", true),
+            ("go test -v ./...", "go test ./till -run TestFee", true),
+            ("npm test", "npm run test", true),
+            ("uv run pytest -q", "pytest tests/test_fee.py", true),
+            ("cargo test --workspace", "cargo test fee", true),
+            ("pytest tests/test_login.py", "pytest tests/test_fee.py", false),
+            ("go test ./till", "go test ./...", false),
+            ("go test ./...", "go test -tags=integration ./...", false),
+            ("make test", "make test-e2e", false),
+        ] {
+            let [one, other] = [one, other].map(|command| checks(command, "", false).remove(0));
+            assert_eq!(one.covers(&other), covers, "{one:?} {other:?}");
+        }
     }
 
     #[test]

@@ -7,7 +7,9 @@ use indexmap::{IndexMap, IndexSet};
 use super::coverage::{Bearing, Coverage, CoveredEntry};
 use super::reasons;
 use super::response::{BriefResponse, CheckRun, Ending, Quote, Scope, Stop};
-use crate::model::{Changes, FastSet, Kind, Marker, SpeechKind, Stance, is_bare_command, leans_back, open_todos};
+use crate::model::{
+    Changes, Check, FastSet, Kind, Marker, SpeechKind, Stance, is_bare_command, leans_back, open_todos,
+};
 use crate::query::SessionName;
 use crate::store::Store;
 
@@ -118,17 +120,17 @@ fn add_the_persons_words(brief: &mut BriefResponse, store: &Store, coverage: &Co
     }
 }
 
-/// The last run of each kind of check, for each program that ran one. In a session's brief every edit outdates a
-/// check, even one that was taken back, since it may have stayed on the disk.
+/// The runs of checks that no later run stands for. In a session's brief every edit outdates a check, even one that
+/// was taken back, since it may have stayed on the disk.
 fn checks(store: &Store, entries: &[CoveredEntry], counts_every_edit: bool) -> Vec<CheckRun> {
-    let (mut runs, mut seen, mut edited_since) = (Vec::new(), FastSet::default(), false);
+    let (mut runs, mut later, mut edited_since) = (Vec::new(), Vec::<Check>::new(), false);
     for covered in entries.iter().rev() {
         let run = covered.entry.call().and_then(|call| call.shell_run()).filter(|_| covered.bearing() >= Bearing::Near);
         for check in run.iter().flat_map(|run| run.checks()).rev() {
-            let program = check.command.split(' ').find(|word| !word.contains('=')).map(String::from);
-            if seen.insert((check.kind, program)) {
-                let (reference, kind, command) = (covered.reference(store), check.kind, check.command);
+            if !later.iter().any(|later| later.covers(&check)) {
+                let (reference, kind, command) = (covered.reference(store), check.kind, check.command.clone());
                 runs.push(CheckRun { reference, kind, command, passed: check.passed, edited_since });
+                later.push(check);
             }
         }
         let counts = counts_every_edit || covered.bearing() == Bearing::Full;

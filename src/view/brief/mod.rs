@@ -190,9 +190,15 @@ impl Writer<'_> {
             let result =
                 passed.map_or("the log does not show the result", |passed| if passed { "passed" } else { "failed" });
             let edits = if *edited_since { "edits followed" } else { "no edits since" };
-            let is_superseded = checks[index + 1..].iter().any(|later| later.kind == check.kind);
             let line = format!("- {}: {result}, {edits} ({reference})", inline_code(&text::head(command, 100)));
-            item(if is_superseded { REST + 20 } else { FRAME + 1 }, line)
+            let later = checks[index + 1..].iter().filter(|later| later.kind == check.kind).count();
+            let rank = match passed {
+                _ if later == 0 => FRAME + 1,
+                Some(false) if !edited_since => FRAME + 1,
+                Some(false) => REST + 5 * later,
+                _ => REST + 15 * later,
+            };
+            item(rank, line)
         });
         items.collect()
     }
