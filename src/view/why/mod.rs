@@ -5,7 +5,7 @@ mod reason;
 mod rows;
 mod turns;
 
-use super::{Line, Screen, Style, Text};
+use super::{Line, Screen, Style, Text, pieces};
 use crate::query::Masked;
 use crate::query::why::{Subject, WhyResponse};
 use rows::Rows;
@@ -27,5 +27,10 @@ pub fn text(response: &Masked<WhyResponse>, screen: &Screen) -> Text {
         }
     };
     let first = response.matches.first().map(|found| &found.reference);
-    Text::paragraphs([heading, turns, commits, rows.footer(response, first, false)])
+    let mut footer = rows.footer(response, first, false);
+    if response.subject == Subject::MissingFile {
+        let hint = "`cclog recover PATH --list` tells whether a session has removed it.";
+        footer.append(pieces::footnote(hint, screen));
+    }
+    Text::paragraphs([heading, turns, commits, footer])
 }
