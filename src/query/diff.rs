@@ -119,8 +119,17 @@ pub fn diff(store: &Store, run: &Run, request: &DiffRequest) -> Result<DiffRespo
         }
     }
 
-    for (file, change) in files.into_iter().zip(changes) {
-        change.into_iter().for_each(|change| response.add(store, &file, change));
+    let changed: Vec<(ChangedFile, NetChange)> =
+        files.into_iter().zip(changes).filter_map(|(file, change)| Some((file, change?))).collect();
+    let was_there_before = |(file, change): &&(ChangedFile, NetChange)| {
+        change.first != FileState::Absent && !change.may_be_new && (!file.is_only_in_a_command || change.is_known())
+    };
+    let older_files = Vec::from_iter(changed.iter().filter(was_there_before).map(|(file, _)| file.path.clone()));
+    for (file, change) in changed {
+        // A folder is more than generated files or the session's own scratch, if git or an older file was in it.
+        let holds_work =
+            logs.is_removed_from_git(&file.path) || older_files.iter().any(|older| older.is_within(&file.path));
+        response.add(store, &file, change, holds_work);
     }
     Ok(response)
 }
@@ -130,7 +139,7 @@ impl DiffRequest {
         let is_meant = |typed: &String| {
             let ending = PathKey::new(typed);
             path.strip_tail(&ending).is_some()
-                || name.is_some_and(|name| PathKey::new(name).is_within(&ending))
+                || name.map(PathKey::new).is_some_and(|name| name.is_within(&ending) || ending.is_within(&name))
                 || path::spellings(typed).iter().any(|spelling| path.is_within(spelling))
         };
         self.paths.is_empty() || self.paths.iter().any(is_meant)
@@ -144,13 +153,13 @@ fn name_in(folder: &str, file: &str) -> Option<String> {
 }
 
 impl DiffResponse {
-    fn add(&mut self, store: &Store, file: &ChangedFile, mut change: NetChange) {
+    fn add(&mut self, store: &Store, file: &ChangedFile, mut change: NetChange, holds_work: bool) {
         if change.first == FileState::Unknown && change.may_be_new && !file.is_in_git {
             change.first = FileState::Absent;
         }
         let Some(hunks) = change.hunks() else {
             let may_be_a_folder = file.is_only_in_a_command && !path::last_name(&file.name).contains('.');
-            if !may_be_a_folder || (file.is_in_git && change.first == FileState::Unknown) {
+            if !may_be_a_folder || holds_work || (file.is_in_git && change.first == FileState::Unknown) {
                 self.unknown.push(file.name.clone());
             }
             return;

@@ -143,6 +143,21 @@ fn blame_takes_a_file_that_is_gone_from_the_logs() {
     assert!(page.contains("Add fees") && page.contains("def tax(order):"), "{page}");
 }
 
+#[test]
+fn a_diff_names_a_removed_folder_that_may_have_held_more_work() {
+    let unknown = |log: Log, paths: &[&str]| {
+        let output = Sandbox::with(&[&log]).run(&[&["diff", "0101", "--json"], paths].concat());
+        output.json()["unknown"].clone()
+    };
+    let after = |command| shell(Log::new(1).user("tidy up"), command);
+    assert_eq!(unknown(after("git rm -r legacy"), &[]), json!(["legacy"]));
+    assert_eq!(unknown(after("git rm -r legacy"), &["legacy/a.py"]), json!(["legacy"]));
+    let edited = Log::new(1).user("tidy up").edit("/demo/shop/pay/fee.py", "a", "b");
+    assert_eq!(unknown(shell(edited, "rm -r pay"), &[]), json!(["pay", "pay/fee.py"]));
+    assert_eq!(unknown(after("cat > scratch/a.py <<E\nx\nE\nrm -r scratch"), &[]), json!([]));
+    assert_eq!(unknown(after("rm -r node_modules"), &[]), json!([]));
+}
+
 mod with_git {
     use super::*;
 

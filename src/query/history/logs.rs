@@ -45,6 +45,8 @@ struct FolderEvent {
     spelling: String,
     /// It is only for the files with these extensions, if there are any.
     extensions: &'static [&'static str],
+    /// Whether `git rm` did it, so that the files there were no generated ones.
+    is_git_rm: bool,
     event: FileEvent,
 }
 
@@ -132,6 +134,10 @@ impl<'s> FileLogs<'s> {
     pub fn removed_paths(&self) -> impl Iterator<Item = (&PathKey, &str)> {
         let removals = self.side_effects.iter().filter(|effect| matches!(effect.event.act, FileAct::Removed));
         removals.map(|effect| (&effect.path, effect.spelling.as_str()))
+    }
+
+    pub fn is_removed_from_git(&self, path: &PathKey) -> bool {
+        self.side_effects.iter().any(|effect| effect.is_git_rm && effect.path == *path)
     }
 
     /// All that happened to the file at `path`, oldest first.
@@ -275,6 +281,8 @@ impl<'s> FileLogs<'s> {
                 path: PathKey::new(&effect.path),
                 spelling: effect.path.clone(),
                 extensions: if let SideEffectKind::Formats(extensions) = effect.kind { extensions } else { &[] },
+                is_git_rm: matches!(act, FileAct::Removed)
+                    && call.shell_run().is_some_and(|run| run.command.contains("git rm ")),
                 event: FileEvent { act, step: effect.step, ..event.clone() },
             });
         }
