@@ -228,6 +228,20 @@ mod with_git {
     }
 
     #[test]
+    fn a_diff_takes_no_file_above_the_project_for_the_repositorys() {
+        let sandbox = repository(&[(".claude/settings.json", "{}\n"), ("docs/a.md", "a\n"), ("src/a.py", "a\n")]);
+        let outside = ["/demo/.claude/CLAUDE.md", "/demo/.claude/settings.json", "/demo/docs/diary.md"];
+        let mut log = Log::new(1).user("note it down");
+        for path in outside.iter().chain(&["/demo/shop/.claude/notes.md", "/demo/shop/src/b.py"]) {
+            log = log.tool("Write", json!({"file_path": path, "content": "x\n"}), "");
+        }
+        log.save(&sandbox.root);
+        let diff = sandbox.json(&["diff", "0101"]);
+        assert_eq!(column(&diff["files"], "path"), json!([".claude/notes.md", "src/b.py"]));
+        assert_eq!(diff["outside"], json!(outside));
+    }
+
+    #[test]
     fn lines_are_found_by_the_end_of_a_tracked_path() {
         let sandbox = repository(&[("src/fee.py", "a = 1\n"), ("src/tax.py", "b = 2\n"), ("old/tax.py", "c = 3\n")]);
         Log::new(1).chat().save(&sandbox.root);

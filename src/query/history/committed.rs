@@ -64,10 +64,14 @@ impl<'r> GitFiles<'r> {
             if relative.contains("worktrees/") && depth < relative.split('/').count() - 1 {
                 break;
             }
-            let is_above_the_session = cwd.is_some_and(|cwd| cwd.is_within(&checkout.top));
+            let holds_the_session = cwd.is_some_and(|cwd| self.may_lie_in_checkout(cwd, &checkout.top));
+            // A home folder has settings under the same names as a repository, such as `.claude/settings.json`.
+            let has_a_telling_path = depth > 1 && !relative.starts_with('.');
             let is_plausible = match checkout.kinship {
                 Kinship::Foreign => false,
-                Kinship::Unknown => depth > 1 || (is_above_the_session && depth > 0) || cwd == Some(&checkout.top),
+                Kinship::Unknown => {
+                    has_a_telling_path || (holds_the_session && depth > 0) || cwd == Some(&checkout.top)
+                }
                 _ => true,
             };
             let fit = (depth, checkout.kinship);
@@ -86,6 +90,16 @@ impl<'r> GitFiles<'r> {
             is_sure,
             commits_by_branch: RefCell::default(),
             states_by_commit: RefCell::default(),
+        })
+    }
+
+    /// Whether `folder` would be the repository's top, one of its folders or a worktree, if `top` were a checkout.
+    fn may_lie_in_checkout(&self, folder: &PathKey, top: &PathKey) -> bool {
+        let below = folder.as_str().strip_prefix(top.as_str()).filter(|_| folder.is_within(top));
+        below.map(|below| below.trim_start_matches('/')).is_some_and(|below| {
+            below.is_empty()
+                || below.split('/').take(2).any(|name| name.ends_with("worktrees"))
+                || self.in_tree(below, false).0 > 0
         })
     }
 
