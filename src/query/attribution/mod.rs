@@ -39,7 +39,9 @@ pub use line_credits::LineCredits;
 pub use response::{CommitNote, Match};
 pub use source::Lines;
 pub use source_lines::SourceLines;
-pub use talk::{CodeTopic, DecisionKind, OPENING_QUOTATIONS, Quotation, SaidBy, UserDecision, shortened};
+pub use talk::{
+    CodeTopic, DecisionKind, ExplanationSource, OPENING_QUOTATIONS, Quotation, SaidBy, UserDecision, shortened,
+};
 pub use target::{CodeTarget, FORMS, TargetResolver};
 
 use crate::basics::error::Result;

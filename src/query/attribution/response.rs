@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::evidence::{Confidence, Evidence};
-use super::talk::UserDecision;
+use super::talk::{ExplanationSource, UserDecision};
 use crate::basics::git::Commit;
 use crate::basics::time::Time;
 use crate::query::{Reference, SessionName, maskable};
@@ -31,8 +31,9 @@ pub struct Match {
     pub approval: Option<String>,
     pub decisions: Vec<UserDecision>,
     pub explanation: String,
-    /// Where the plan is that the explanation is from, if it is from one.
-    pub explained_in_plan: Option<Reference>,
+    pub explanation_ref: Option<Reference>,
+    #[serde(skip)]
+    pub explanation_source: ExplanationSource,
     pub confidence: Confidence,
     /// What the turn did, and then any reasons for doubt.
     pub evidence: Vec<Evidence>,
@@ -67,8 +68,8 @@ pub struct CommitNote {
 
 maskable!(Match {
     session, reference, turn, title, project, branch, earlier_request, request, approval, decisions, explanation,
-    explained_in_plan, evidence, file, diff
-} except { agent, time, confidence, commits, main_commits, assistant });
+    explanation_ref, evidence, file, diff
+} except { agent, time, explanation_source, confidence, commits, main_commits, assistant });
 maskable!(CommitNote { subject, body, whole_message } except { hash, time, sessions });
 
 impl Match {

@@ -29,7 +29,7 @@ pub fn text(response: &Masked<WhyResponse>, screen: &Screen) -> Text {
     let first = response.matches.first().map(|found| &found.reference);
     let mut footer = rows.footer(response, first, false);
     if response.subject == Subject::MissingFile {
-        let hint = "`cclog recover PATH --list` tells whether a session has removed it.";
+        let hint = "For the file's versions and any removal: cclog recover PATH --list";
         footer.append(pieces::footnote(hint, screen));
     }
     Text::paragraphs([heading, turns, commits, footer])

@@ -3,7 +3,7 @@
 use super::rows::{self, LABEL_WIDTH, LONG_QUOTE, Rows, SHORT_QUOTE};
 use crate::basics::path;
 use crate::basics::text::{self, counted};
-use crate::query::attribution::{Confidence, DecisionKind, Evidence, Match};
+use crate::query::attribution::{Confidence, DecisionKind, Evidence, ExplanationSource, Match};
 use crate::query::why::{AnswerLength, BRIEF_TURNS, WhyResponse};
 use crate::view::table::{Column, Table};
 use crate::view::{Line, Style, Text, pieces};
@@ -81,6 +81,9 @@ pub fn request(found: &Match, columns: usize, rows: Rows) -> Text {
     if let Some(earlier) = &found.earlier_request {
         text.append(rows.said(rows::person("Earlier"), earlier, SHORT_QUOTE));
     }
+    if found.explanation_source == ExplanationSource::EarlierReply {
+        text.append(explanation_with_reference(found, found.assistant, columns, rows));
+    }
     if !found.request.is_empty() {
         text.append(rows.said(rows::person("You"), &found.request, columns));
     }
@@ -92,11 +95,19 @@ pub fn explanation(found: &Match, columns: usize, rows: Rows) -> Text {
     if found.explanation.is_empty() || is_told {
         return Text::default();
     }
-    let Some(plan) = &found.explained_in_plan else {
-        return rows.said(rows::assistant(found.assistant), &found.explanation, columns);
-    };
+    match found.explanation_source {
+        ExplanationSource::LaterReply => rows.said(rows::assistant(found.assistant), &found.explanation, columns),
+        // It is told before the request.
+        ExplanationSource::EarlierReply => Text::default(),
+        ExplanationSource::Plan => explanation_with_reference(found, "Plan", columns, rows),
+    }
+}
+
+/// An explanation from outside the turn, which the turn's own reference would not lead to.
+fn explanation_with_reference(found: &Match, label: &str, columns: usize, rows: Rows) -> Text {
+    let Some(reference) = &found.explanation_ref else { return Text::default() };
     let words = Line::plain(rows::tidied(&found.explanation, columns));
-    rows.row(rows::assistant("Plan"), words.with_field(Style::ID, plan.as_str()))
+    rows.row(rows::assistant(label), words.with_field(Style::ID, reference.as_str()))
 }
 
 fn decisions(found: &Match, rows: Rows) -> Text {

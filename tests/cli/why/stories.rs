@@ -103,14 +103,25 @@ fn words_from_a_plan_are_told_as_the_plans_unless_they_are_of_a_namesake() {
     };
     let sandbox = after_a_plan_for("src/pay.py");
     let found = &sandbox.json(&["why", "src/pay.py"])["matches"][0];
-    let plan = found["explained_in_plan"].as_str().unwrap();
+    let plan = found["explanation_ref"].as_str().unwrap();
     let row = format!("Plan      In src/pay.py we call retry_with_backoff from now on.  {plan}\n");
     let page = sandbox.text(&["why", "src/pay.py"]);
     assert!(page.contains(&row), "{page}");
     assert!(sandbox.text(&["show", plan]).contains("from now on"));
 
     let found = &after_a_plan_for("old/pay.py").json(&["why", "src/pay.py"])["matches"][0];
-    assert_eq!(pick(found, &["explanation", "explained_in_plan"]), json!(["", null]));
+    assert_eq!(pick(found, &["explanation", "explanation_ref"]), json!(["", null]));
+}
+
+#[test]
+fn a_reply_before_a_terse_request_is_told_before_it() {
+    let log = Log::new(1).user("payments fail at noon, what is the cause");
+    let log =
+        log.reply("pay.py needs retry_with_backoff because the bank drops idle connections.").user("only for cards");
+    let sandbox = Sandbox::with(&[&log.edit("/shop/src/pay.py", BASE, RETRY)]);
+    let reply = sandbox.json(&["why", "src/pay.py"])["matches"][0]["explanation_ref"].as_str().unwrap().to_owned();
+    let page = sandbox.text(&["why", "src/pay.py"]);
+    assert!(page.contains(&format!("idle connections.  {reply}\n  You       only for cards\n")), "{page}");
 }
 
 #[test]

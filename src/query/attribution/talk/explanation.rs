@@ -17,8 +17,19 @@ use crate::store::Place;
 /// What the assistant said of an edit.
 pub struct Explanation {
     pub text: String,
-    /// Where the plan is, if the words are from one. It may be many turns before the edit.
-    pub plan: Option<Place>,
+    pub place: Place,
+    pub source: ExplanationSource,
+}
+
+/// Where an explanation stands to the request that led to the edit.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum ExplanationSource {
+    #[default]
+    LaterReply,
+    /// The request is a terse one that may answer this reply.
+    EarlierReply,
+    /// It may be many turns before the edit.
+    Plan,
 }
 
 pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> Option<Explanation> {
@@ -48,10 +59,13 @@ pub fn choose(dialogues: &Dialogues, origin: &LogOrigin, topic: &CodeTopic) -> O
     if chosen.is_none() {
         log::debug!("no explanation for {origin}: none of {} passages is about the change", ranked.len());
     }
-    chosen.map(|found| Explanation {
-        text: found.passage.text.clone(),
-        plan: (found.utterance.speaker == SaidBy::Plan).then_some(found.utterance.place),
-    })
+    let PassageCandidate { utterance, passage, .. } = chosen?;
+    let source = match moment.request() {
+        _ if utterance.speaker == SaidBy::Plan => ExplanationSource::Plan,
+        Some(request) if utterance.time.is_some() && utterance.time < request.time => ExplanationSource::EarlierReply,
+        _ => ExplanationSource::LaterReply,
+    };
+    Some(Explanation { text: passage.text.clone(), place: utterance.place, source })
 }
 
 /// The assistant's passages from the request to the end of the turn, and those of the plan in force.

@@ -25,6 +25,7 @@ mod wording;
 
 pub use dialogues::Dialogues;
 pub use exchange::{DecisionKind, Exchange, UserDecision, request_behind};
+pub use explanation::ExplanationSource;
 pub use mentions::{MentionSearch, mentions};
 pub use passages::shortened;
 pub use quotation::{Quotation, SaidBy};
