@@ -139,7 +139,8 @@ pub fn why(store: &Store, run: &Run, request: &WhyRequest) -> Result<WhyResponse
     let describe = |(rank, credit): (usize, &Credit)| {
         let is_shown = length != AnswerLength::Brief || rank < BRIEF_TURNS;
         let edit = credit.edit.as_ref().filter(|_| is_shown && matches!(subject, Subject::File | Subject::MissingFile));
-        Match { diff: edit.map(|edit| model::unified(&edit.diff)), ..attributor.describe(credit) }
+        let diff = edit.filter(|edit| !edit.is_diff_a_guess).map(|edit| model::unified(&edit.diff));
+        Match { diff, ..attributor.describe(credit) }
     };
     let reasons = match subject {
         Subject::Lines(_) | Subject::Commit => {

@@ -158,6 +158,16 @@ fn a_diff_names_a_removed_folder_that_may_have_held_more_work() {
     assert_eq!(unknown(after("rm -r node_modules"), &[]), json!([]));
 }
 
+#[test]
+fn the_texts_of_a_script_are_shown_as_no_diff() {
+    let sandbox =
+        Sandbox::with(&[&shell(Log::new(1).user("tidy up"), "python3 -c \"open('a.py', 'w').write('pear')\"")]);
+    let page = sandbox.text(&["show", "0101", "--tools"]);
+    assert!(page.contains("a.py: the command may have edited it") && !page.contains("+pear"), "{page}");
+    let page = sandbox.text(&["why", "a.py"]);
+    assert!(page.contains("weak") && !page.contains("+ pear"), "{page}");
+}
+
 mod with_git {
     use super::*;
 

@@ -102,11 +102,15 @@ pub fn written_files(source: &str) -> Vec<String> {
         let forms = [
             format!(r#"open\( *{file} *, *(?:mode *= *)?["'](?:[wa]|r\+)"#),
             format!(r"{file}\)?\.write_(?:text|bytes)\("),
-            format!(r"(?:(?:write|append)(?:Text)?File(?:Sync)?|File\.write|Bun\.write|file_put_contents)\( *{file}"),
+            format!(
+                r"(?:(?:write|append)(?:Text)?File(?:Sync)?|File\.write|Bun\.write|file_put_contents)\( *{file} *,"
+            ),
         ];
         pattern(&forms.join("|"))
     });
     static SETS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u:\b)([A-Za-z0-9_]+) *= *(?:[a-z.]*Path\()?r?$"));
+    static ONLY_READS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?:replace|require|read[A-Za-z_]*|open|file_get_contents)\($"));
     let mut targets: Vec<&str> = WRITES.captures_iter(source).map(|found| found.extract::<1>().1[0]).collect();
     targets.sort_unstable();
     targets.dedup();
@@ -121,7 +125,7 @@ pub fn written_files(source: &str) -> Vec<String> {
         let mut named: Vec<&Literal> = strings.iter().filter(|it| variable_of(it).as_deref() == Some(target)).collect();
         if named.is_empty() {
             // It is the variable of a loop or of a helper, and its values are listed or passed.
-            let is_passed = |it: &&Literal| it.lead.ends_with(['(', '[', ',']) && !it.lead.ends_with("replace(");
+            let is_passed = |it: &&Literal| it.lead.ends_with(['(', '[', ',']) && !ONLY_READS.is_match(it.lead);
             named.extend(strings.iter().filter(is_passed).filter(|it| is_a_path(&it.text)));
         }
         files.extend(named.into_iter().map(|literal| literal.text.clone()));

@@ -224,6 +224,9 @@ mod tests {
         for command in [
             "sed -n 's/a/b/p' a.py",
             "python3 - <<'E'\nprint(open('a.py').read().replace('a', 'b'))\nE",
+            "node -e 'h = fs.readFileSync(\"a.json\"); fs.writeFileSync(ws + \"/b.txt\", h)'",
+            "node -e 'h = fs.readFileSync(\"a.json\"); fs.writeFileSync(process_out, h)'",
+            "python3 -c \"d = open('a.json').read(); open(out, 'w').write(d)\"",
             "git commit -m \"$(cat <<'E'\necho x > a.py\nE\n)\"",
             "echo done > /dev/null; echo failed >&2",
             "cd $SOMEWHERE && echo x > a.py",

@@ -24,6 +24,8 @@ pub struct LoggedEdit {
     pub is_whole_file: bool,
     /// Whether only a script, or only the client's notice after a command, tells of it.
     pub is_by_shell: bool,
+    /// Whether its diff is only the texts that a script holds. They may match lines, but are not to be shown.
+    pub is_diff_a_guess: bool,
 }
 
 impl LoggedEdit {
@@ -62,6 +64,7 @@ impl LoggedEdit {
             diff,
             is_whole_file: !has_a_patch && edit.replacements.iter().all(|replacement| replacement.old.is_empty()),
             is_by_shell: edit.basis != EditBasis::Certain,
+            is_diff_a_guess: edit.basis == EditBasis::Script,
             swaps: if has_a_patch { Arc::default() } else { edit.replacements.into() },
             spelled_path: edit.path,
         }

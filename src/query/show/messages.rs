@@ -8,7 +8,7 @@ use super::message::{Content, MarkerLine, Message, ToolLine, Trouble, Words};
 use crate::basics::time::Clock;
 use crate::basics::{path, text};
 use crate::model::{
-    self, Call, CallResult, Kind, Marker, Outcome, Plan, Position, Speech, SpeechKind, SubagentStart, Thread,
+    self, Call, CallResult, EditBasis, Kind, Marker, Outcome, Plan, Position, Speech, SpeechKind, SubagentStart, Thread,
 };
 use crate::query::Reference;
 use crate::store::{Store, ThreadKey};
@@ -111,6 +111,11 @@ impl MessageMaker<'_> {
         }
         let mut diff = String::new();
         for edit in &call.edits {
+            // A script's texts are good enough to match lines by, but are no diff.
+            if edit.basis == EditBasis::Script {
+                diff += &format!("@@ {}: the command may have edited it\n", self.relative(&edit.path));
+                continue;
+            }
             if call.edits.len() > 1 || edit.path != call.subject {
                 diff += &format!("@@ {}\n", self.relative(&edit.path));
             }
