@@ -127,8 +127,8 @@ pub fn diff(store: &Store, run: &Run, request: &DiffRequest) -> Result<DiffRespo
     let older_files = Vec::from_iter(changed.iter().filter(was_there_before).map(|(file, _)| file.path.clone()));
     for (file, change) in changed {
         // A folder is more than generated files or the session's own scratch, if git or an older file was in it.
-        let holds_work =
-            logs.is_removed_from_git(&file.path) || older_files.iter().any(|older| older.is_within(&file.path));
+        let holds_work = file.is_only_in_a_command
+            && (logs.is_removed_from_git(&file.path) || older_files.iter().any(|older| older.is_within(&file.path)));
         response.add(store, &file, change, holds_work);
     }
     Ok(response)
